@@ -7,7 +7,7 @@ from a list of leaders and one of followers. Some slots draw among pods, and som
 import random
 from typing import Any
 
-from armylist.authoring.edit.layout import dumps
+from armylist.authoring.edit.text.layout import dumps
 
 LEVELS, UNITS = 20, 120
 

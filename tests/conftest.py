@@ -7,7 +7,7 @@ import pytest
 import tomlkit
 
 import armylist
-from armylist.authoring.edit import store
+from armylist.authoring.drafts import store
 from support.tools import need
 
 NOT_QUICK = ("slow", "browser", "engine")

@@ -8,7 +8,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from armylist.authoring.edit.layout import dumps
+from armylist.authoring.edit.text.layout import dumps
 from armylist.authoring.load.documents import parse
 from armylist.authoring.load.merge import ancestry
 from armylist.authoring.load.model import json_schema

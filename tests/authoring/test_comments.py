@@ -11,7 +11,7 @@ import pytest
 
 from armylist.authoring.edit.changes import Naming, Removal, Setting, applied
 from armylist.authoring.edit.edits import Drop, Put, edited
-from armylist.authoring.edit.layout import keys_text, value_text
+from armylist.authoring.edit.text.layout import keys_text, value_text
 from armylist.authoring.load.documents import parse
 from armylist.authoring.load.merge import expand, lookup
 from armylist.authoring.load.source import SourceCampaign

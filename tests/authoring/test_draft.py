@@ -8,8 +8,8 @@ from contextlib import suppress
 import pytest
 
 import armylist
+from armylist.authoring.drafts.draft import ConflictError, Draft
 from armylist.authoring.edit.changes import Naming, Removal, Setting, applied, renames_in
-from armylist.authoring.edit.draft import ConflictError, Draft
 from armylist.authoring.edit.edits import save
 from armylist.formats.sources import load_source
 from armylist.runtime.errors import ArmylistError

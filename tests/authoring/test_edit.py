@@ -11,7 +11,7 @@ import tomlkit
 
 import armylist
 from armylist.authoring.edit.edits import Drop, Put, Rename, diff_text, differences, edited, save
-from armylist.authoring.edit.layout import dumps, pair_text
+from armylist.authoring.edit.text.layout import dumps, pair_text
 from armylist.authoring.load.documents import parse
 from armylist.authoring.load.merge import expand
 from armylist.authoring.load.source import SourceCampaign

@@ -8,7 +8,7 @@ import jsonschema
 import pytest
 
 from armylist.authoring.edit.changes import Naming, Removal, Setting, applied
-from armylist.authoring.edit.layout import dumps
+from armylist.authoring.edit.text.layout import dumps
 from armylist.authoring.load.documents import parse
 from armylist.authoring.load.inputs import readers, reading_keys
 from armylist.authoring.load.merge import expand, lookup, replaced

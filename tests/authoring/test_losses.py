@@ -2,8 +2,8 @@
 
 import pytest
 
+from armylist.authoring.drafts.draft import Draft
 from armylist.authoring.edit.changes import Removal, applied
-from armylist.authoring.edit.draft import Draft
 from armylist.authoring.edit.losses import losses
 
 CAMPAIGN = """

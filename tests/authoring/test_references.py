@@ -9,7 +9,7 @@ import pytest
 import armylist
 from armylist.authoring.edit import deleting, inheritance, references
 from armylist.authoring.edit.edits import Drop, diff_text, edited
-from armylist.authoring.edit.layout import dumps
+from armylist.authoring.edit.text.layout import dumps
 from armylist.authoring.load.documents import parse
 from armylist.authoring.load.merge import SECTIONS, lookup
 from armylist.authoring.load.source import SourceCampaign

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from armylist.authoring.edit.changes import Naming, Removal, Setting, applied
-from armylist.authoring.edit.layout import dumps
+from armylist.authoring.edit.text.layout import dumps
 from armylist.authoring.load.documents import parse
 from armylist.authoring.load.source import SourceCampaign
 from armylist.runtime.errors import CampaignError

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from armylist.authoring.edit.layout import dumps
+from armylist.authoring.edit.text.layout import dumps
 from armylist.authoring.load import model
 from armylist.authoring.load.documents import parse
 from armylist.authoring.load.inputs import reading_keys

@@ -9,7 +9,7 @@ from copy import deepcopy
 import ckdl
 import pytest
 
-from armylist.authoring.edit.layout import dumps
+from armylist.authoring.edit.text.layout import dumps
 from armylist.authoring.edit.writing import write_files
 from armylist.authoring.load.documents import parse
 from armylist.authoring.load.source import SourceCampaign

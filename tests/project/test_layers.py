@@ -79,9 +79,12 @@ def test_the_runtime_imports_only_the_standard_library():
     assert tops - sys.stdlib_module_names == {"armylist"}
 
 
-def test_loading_never_imports_editing():
-    pairs = imported_by("authoring", "load")
-    assert [(module, name) for module, name in pairs if within(name, "authoring", "edit")] == []
+@pytest.mark.parametrize(
+    ("lower", "upper"), [("load", "edit"), ("load", "drafts"), ("edit", "drafts")]
+)
+def test_imports_point_down_within_authoring(lower, upper):
+    pairs = imported_by("authoring", lower)
+    assert [(module, name) for module, name in pairs if within(name, "authoring", upper)] == []
 
 
 def test_the_engines_know_only_the_fill_problem():

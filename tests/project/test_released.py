@@ -14,7 +14,7 @@ import typer
 
 import armylist
 from armylist.analysis.check.lints import LINTS
-from armylist.authoring.edit.draft import Draft
+from armylist.authoring.drafts.draft import Draft
 from armylist.authoring.load.model import json_schema
 from armylist.cli import app
 from armylist.formats.sources import load_source

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import uvicorn
 from playwright.sync_api import expect
 
-from armylist.authoring.edit.draft import Draft
+from armylist.authoring.drafts.draft import Draft
 from armylist.workbench.app import JOB_SECONDS, make_app
 from armylist.workbench.server import listen
 from armylist.workbench.work import Work

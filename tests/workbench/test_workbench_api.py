@@ -19,8 +19,8 @@ import uvicorn
 import armylist
 from armylist.analysis.check import mission
 from armylist.analysis.check.run import check
-from armylist.authoring.edit import store
-from armylist.authoring.edit.draft import Draft
+from armylist.authoring.drafts import store
+from armylist.authoring.drafts.draft import Draft
 from armylist.authoring.load.documents import DATA, DEMO
 from armylist.formats.sources import load_source
 from armylist.runtime.errors import ArmylistError

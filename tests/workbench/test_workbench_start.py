@@ -12,7 +12,7 @@ import pytest
 import uvicorn
 from playwright.sync_api import expect
 
-from armylist.authoring.edit.draft import Draft
+from armylist.authoring.drafts.draft import Draft
 from armylist.authoring.load.documents import RECIPES
 from armylist.formats.sheets.grid import MAX_SHEET_BYTES
 from armylist.formats.sources import load_source

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from ..analysis.wording import percent
-from ..authoring.edit.layout import value_text
+from ..authoring.edit.text.layout import value_text
 from ..runtime.errors import CannotFieldError, RequestError, quote
 from . import options
 from .editing import Into, Write, conclude, open_source, show_broken_rules

@@ -25,7 +25,7 @@ def serve(
     no_cache: NoCache = False,
 ) -> None:
     """Edit a campaign in the browser, and watch its odds follow."""
-    from ..authoring.edit.draft import Draft
+    from ..authoring.drafts.draft import Draft
     from ..workbench.server import listen, run
 
     if mods and source is None:

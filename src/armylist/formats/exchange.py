@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
-from ..authoring.edit.layout import dumps
+from ..authoring.edit.text.layout import dumps
 from ..authoring.edit.writing import STARTER
 from ..authoring.load.documents import Document, parse, read_documents
 from ..authoring.load.folders import real

@@ -20,7 +20,7 @@ from starlette.routing import Mount, Route, Router
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from ..authoring.edit.draft import ConflictError, Draft
+from ..authoring.drafts.draft import ConflictError, Draft
 from ..authoring.load.mistakes import InvalidCampaignError
 from ..authoring.load.spans import dotted
 from ..report.bundle import vega_script

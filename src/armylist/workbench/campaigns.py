@@ -8,8 +8,8 @@ from threading import RLock
 
 from pydantic import TypeAdapter
 
-from ..authoring.edit.draft import Draft
-from ..authoring.edit.store import settings_folder
+from ..authoring.drafts.draft import Draft
+from ..authoring.drafts.store import settings_folder
 from ..authoring.edit.writing import STARTER, new_campaign, write_files
 from ..authoring.load.documents import DATA, MAX_BYTES, RECIPES
 from ..authoring.load.folders import real

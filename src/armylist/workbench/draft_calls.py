@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from ..authoring.drafts.draft import ConflictError, Draft
 from ..authoring.edit.changes import applied, renames_in
-from ..authoring.edit.draft import ConflictError, Draft
 from ..authoring.edit.losses import losses
 from ..authoring.load.documents import DEMO
 from ..authoring.load.model import json_schema

@@ -10,7 +10,7 @@ from types import FrameType
 
 import uvicorn
 
-from ..authoring.edit.draft import Draft
+from ..authoring.drafts.draft import Draft
 from ..runtime.errors import ArmylistError, Note
 from .app import make_app
 from .work import Work

@@ -4,9 +4,9 @@ import hashlib
 from typing import Any
 
 from ..analysis.windows import armies_of, in_play, rosters, window
-from ..authoring.edit.draft import Conflict, Draft
+from ..authoring.drafts.draft import Conflict, Draft
 from ..authoring.edit.inheritance import inherited
-from ..authoring.edit.layout import shortened, value_text
+from ..authoring.edit.text.layout import shortened, value_text
 from ..authoring.load.consistency import references
 from ..authoring.load.documents import DEMO
 from ..authoring.load.folders import real

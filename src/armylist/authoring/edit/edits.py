@@ -13,8 +13,8 @@ from ..load.merge import HEIRS, is_entry, items, lookup
 from ..load.mistakes import InvalidCampaignError
 from ..load.source import SourceCampaign, depth_in
 from ..load.spans import KeyPath, Outline
-from .layout import shortened, with_inf
-from .splice import Splice, Splicer
+from .text.layout import shortened, with_inf
+from .text.splice import Splice, Splicer
 from .writing import write_files
 
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...authoring.edit.layout import value_text
+from ...authoring.edit.text.layout import value_text
 from ...authoring.load.documents import parse
 from ...runtime.errors import CampaignError, quote
 from .grid import BadCell, Cell, Percent, shown

@@ -8,7 +8,7 @@ from pathlib import Path
 from ...analysis.windows import reach, sources, window
 from ...analysis.wording import plural, ranges
 from ...authoring.edit.edits import Drop, Edit, Put, differences, edited
-from ...authoring.edit.layout import dumps
+from ...authoring.edit.text.layout import dumps
 from ...authoring.load.documents import Converted, parse
 from ...authoring.load.merge import ancestry
 from ...authoring.load.model import MAX_TEXT

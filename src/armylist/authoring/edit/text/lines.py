@@ -6,7 +6,7 @@ from typing import Any
 
 from tree_sitter import Node
 
-from ..load.spans import KeyPath, Outline, parts_of
+from ...load.spans import KeyPath, Outline, parts_of
 
 _OPENING = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s*(?:[ \t]*#.*\n?)+)?")
 _COMMENT = re.compile(rb"[ \t]*#[^\r\n]*")

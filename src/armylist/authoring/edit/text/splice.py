@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from tree_sitter import Node
 
-from ..load.merge import Table, is_entry
-from ..load.spans import Item, KeyPath, Outline, key_text, parts_of
+from ...load.merge import Table, is_entry
+from ...load.spans import Item, KeyPath, Outline, key_text, parts_of
 from .arrays import Element
 from .layout import pair_text, section_lines, value_text
 from .lines import Lines

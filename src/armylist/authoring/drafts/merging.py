@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...runtime.errors import CampaignError
+from ..edit.edits import Drop, Edit, Put, Rename, rewritten
 from ..load.documents import Document, parse
 from ..load.merge import Table, items, join, lookup
 from ..load.source import SourceCampaign, depth_in
 from ..load.spans import KeyPath, dotted
 from .comments import Comment, comments_of, with_comments
-from .differences import Difference, Side, rule_keys, three_way
-from .edits import Drop, Edit, Put, Rename, rewritten
 from .renames import aligned, renamed
+from .three_way import Difference, Side, rule_keys, three_way
 
 
 class Merge(NamedTuple):

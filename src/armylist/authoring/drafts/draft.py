@@ -9,17 +9,17 @@ from threading import RLock
 from typing import NamedTuple
 
 from ...runtime.errors import ArmylistError, CampaignError, RequestError
+from ..edit import edits as edit
+from ..edit.edits import Rename
+from ..edit.writing import new_campaign
 from ..load.documents import DEMO, parse
 from ..load.mistakes import some
 from ..load.opening import SourcePath
 from ..load.source import SourceCampaign
-from . import edits as edit
-from .differences import Side
-from .edits import Rename
 from .merging import Merge, merged
 from .renames import renames_between
 from .store import Store, StoredDraft, Texts
-from .writing import new_campaign
+from .three_way import Side
 
 UNDO_STEPS = 200
 

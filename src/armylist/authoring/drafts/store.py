@@ -12,12 +12,12 @@ from typer import get_app_dir
 
 from ...runtime.errors import ArmylistError, CampaignError, refusal
 from ...runtime.files import read_bytes
+from ..edit.edits import Rename
+from ..edit.writing import write_files
 from ..load import documents
 from ..load.documents import DEMO, MAX_BYTES, MAX_FILES, parse, toml_files
 from ..load.opening import SourcePath, collector_paused, kind_of
 from ..load.source import SourceCampaign
-from .edits import Rename
-from .writing import write_files
 
 # The campaign and then each mod: each file's text, by its path within that source.
 Texts = list[dict[str, str]]

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from ..edit.text.splice import Splice, Splicer
 from ..load.documents import Document, parse
 from ..load.spans import Item, KeyPath, Outline, parts_of
-from .splice import Splice, Splicer
 
 
 class Comment(NamedTuple):

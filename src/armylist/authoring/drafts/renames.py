@@ -5,11 +5,11 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from ...runtime.errors import ArmylistError
+from ..edit.changes import Naming, applied
+from ..edit.edits import Rename
 from ..load.merge import SECTIONS, lookup, table
 from ..load.source import SourceCampaign
 from ..load.spans import KeyPath
-from .changes import Naming, applied
-from .edits import Rename
 
 
 def new_path(rename: Rename) -> KeyPath:

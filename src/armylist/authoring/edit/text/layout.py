@@ -4,9 +4,9 @@ import json
 from datetime import date, time
 from typing import Any
 
-from ..load.merge import HEIRS, SECTIONS, Table, is_entry, is_extra
-from ..load.model import OPEN_ENDS
-from ..load.spans import KeyPath, key_text, string_text
+from ...load.merge import HEIRS, SECTIONS, Table, is_entry, is_extra
+from ...load.model import OPEN_ENDS
+from ...load.spans import KeyPath, key_text, string_text
 
 
 def value_text(value: Any) -> str:

@@ -6,8 +6,8 @@ from typing import Any
 
 from tree_sitter import Node
 
-from ..load.merge import Table, is_entry
-from ..load.spans import KeyPath, parts_of
+from ...load.merge import Table, is_entry
+from ...load.spans import KeyPath, parts_of
 from .arrays import ArrayLayout, Element
 from .layout import pair_text, value_text
 from .lines import Lines
