@@ -10,7 +10,8 @@ import armylist
 from armylist.analysis import met
 from armylist.analysis.grid import uses_of
 from armylist.analysis.met import met_in, spans_of
-from armylist.analysis.windows import reach, window
+from armylist.analysis.reach import reach
+from armylist.analysis.windows import window
 from armylist.runtime.context import Context
 from armylist.runtime.request import Request
 from support import campaigns

@@ -11,7 +11,7 @@ import tomlkit
 
 import armylist
 from armylist.authoring.load.documents import DATA
-from armylist.authoring.load.model import json_schema
+from armylist.authoring.load.schema import json_schema
 
 BASE = """\
 [factions.f]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from armylist.authoring.edit.changes import Naming, Removal, Setting, applied
+from armylist.authoring.edit.changes import Assignment, Naming, Removal, applied
 from armylist.authoring.edit.text.layout import dumps
 from armylist.authoring.load.documents import parse
 from armylist.authoring.load.source import SourceCampaign
@@ -97,7 +97,7 @@ def load(text=TEXT, *mods):
 def change(op, path, value=None, source=None):
     path = tuple(path.split("."))
     if op == "put":
-        made = Setting(op=op, path=path, value=value)
+        made = Assignment(op=op, path=path, value=value)
     else:
         made = Naming(op=op, path=path, name=value) if value else Removal(op=op, path=path)
     return applied(source or load(), [made], lambda: None)

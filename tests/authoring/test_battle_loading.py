@@ -11,7 +11,7 @@ import pytest
 from armylist.authoring.edit.text.layout import dumps
 from armylist.authoring.load.documents import parse
 from armylist.authoring.load.merge import ancestry
-from armylist.authoring.load.model import json_schema
+from armylist.authoring.load.schema import json_schema
 from armylist.authoring.load.source import SourceCampaign
 from armylist.runtime.errors import CampaignError
 

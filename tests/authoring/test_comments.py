@@ -9,13 +9,14 @@ from pathlib import Path
 
 import pytest
 
-from armylist.authoring.edit.changes import Naming, Removal, Setting, applied
+from armylist.authoring.edit.changes import Assignment, Naming, Removal, applied
 from armylist.authoring.edit.edits import Drop, Put, edited
-from armylist.authoring.edit.text.layout import keys_text, value_text
+from armylist.authoring.edit.text.layout import keys_text, toml_text
 from armylist.authoring.load.documents import parse
-from armylist.authoring.load.merge import expand, lookup
+from armylist.authoring.load.merge import expand
 from armylist.authoring.load.source import SourceCampaign
 from armylist.authoring.load.spans import Outline, parts_of
+from armylist.authoring.load.tables import lookup
 from support.batches import few_quick
 
 TEXT = """\
@@ -194,10 +195,10 @@ class Writer:
         if isinstance(value, dict):
             return "{ " + ", ".join(f"{k} = {self.value(k, v)}" for k, v in value.items()) + " }"
         if not isinstance(value, list) or key == "mean" or self.rng.random() < 0.2:
-            return value_text(value)
+            return toml_text(value)
         commas = [","] * (len(value) - 1) + [self.rng.choice(["", ","])]
         rows = (
-            f"{self.above('  ')}  {value_text(each)}{comma}{self.comment('  ')}\n"
+            f"{self.above('  ')}  {toml_text(each)}{comma}{self.comment('  ')}\n"
             for each, comma in zip(value, commas, strict=True)
         )
         return f"[{self.comment('  ', chance=0.2)}\n{''.join(rows)}]"
@@ -371,7 +372,7 @@ def random_change(rng, data, fresh):
         return (*array, places.get(owner[-1], "gone")) if is_element else owner
 
     whole = path[: rng.choice([1, 2, 4, 5])]
-    return Setting(op="put", path=whole, value=lookup(goal, whole)), goal, moved
+    return Assignment(op="put", path=whole, value=lookup(goal, whole)), goal, moved
 
 
 def exists(data, owner):
@@ -423,7 +424,7 @@ def untidy(writer, value):
     if isinstance(value, dict):
         return "{" + ",".join(f"{key}={untidy(writer, each)}" for key, each in value.items()) + "}"
     if not isinstance(value, list):
-        return value_text(value)
+        return toml_text(value)
     inside = ",".join(gap() + untidy(writer, each) + gap() for each in value)
     return f"[{inside}{writer.rng.choice(['', ',']) if value else ''}{gap()}]"
 
@@ -440,6 +441,6 @@ def test_any_value_in_any_layout_can_become_any_other(seed):
         for new in (grown, any_value(rng)):
             result = edited(source, [Put(("extra", "v"), new)]).files[0].text
             left = re.findall(r"# c\d+", result)
-            assert value_text(tomllib.loads(result)["extra"]["v"]) == value_text(new)
+            assert toml_text(tomllib.loads(result)["extra"]["v"]) == toml_text(new)
             assert len(left) == len(set(left))
             assert new is not grown or set(left) == comments

@@ -9,8 +9,8 @@ import pytest
 
 import armylist
 from armylist.authoring.drafts.draft import ConflictError, Draft
-from armylist.authoring.edit.changes import Naming, Removal, Setting, applied, renames_in
-from armylist.authoring.edit.edits import save
+from armylist.authoring.edit.changes import Assignment, Naming, Removal, applied, renames_in
+from armylist.authoring.edit.saving import save
 from armylist.formats.sources import load_source
 from armylist.runtime.errors import ArmylistError
 from support.batches import few_quick
@@ -36,7 +36,7 @@ def path_of(text):
 
 
 def put(path, value):
-    return Setting(op="put", path=path_of(path), value=value)
+    return Assignment(op="put", path=path_of(path), value=value)
 
 
 def rename(path, name):

@@ -10,7 +10,8 @@ import pytest
 import tomlkit
 
 import armylist
-from armylist.authoring.edit.edits import Drop, Put, Rename, diff_text, differences, edited, save
+from armylist.authoring.edit.edits import Drop, Put, Rename, differences, edited
+from armylist.authoring.edit.saving import diff_text, save
 from armylist.authoring.edit.text.layout import dumps, pair_text
 from armylist.authoring.load.documents import parse
 from armylist.authoring.load.merge import expand

@@ -7,13 +7,14 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from armylist.authoring.edit.changes import Naming, Removal, Setting, applied
+from armylist.authoring.edit.changes import Assignment, Naming, Removal, applied
 from armylist.authoring.edit.text.layout import dumps
 from armylist.authoring.load.documents import parse
 from armylist.authoring.load.inputs import readers, reading_keys
-from armylist.authoring.load.merge import expand, lookup, replaced
-from armylist.authoring.load.model import json_schema
+from armylist.authoring.load.merge import expand
+from armylist.authoring.load.schema import json_schema
 from armylist.authoring.load.source import SourceCampaign
+from armylist.authoring.load.tables import lookup, replaced
 from armylist.runtime.errors import CampaignError, RequestError
 
 BASE = """\
@@ -82,7 +83,7 @@ def after(source, *changes):
 
 
 def put(path, value):
-    return Setting(op="put", path=path, value=value)
+    return Assignment(op="put", path=path, value=value)
 
 
 def rename(path, name):

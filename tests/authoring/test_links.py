@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from armylist.authoring.edit.changes import Naming, Removal, Setting, applied, preview
+from armylist.authoring.edit.changes import Assignment, Naming, Removal, applied, preview
 from armylist.authoring.load.documents import parse
 from armylist.authoring.load.source import SourceCampaign
 from armylist.runtime.errors import CampaignError, RequestError
@@ -117,10 +117,10 @@ def test_a_ring_of_500_entries_gets_one_message():
 
 def test_a_preview_gives_what_a_load_gives():
     source = load(HOST + 'units.late = { weight = 0, only_with = ["early"] }')
-    moved = [Setting(op="put", path=("armies", "a", "units", "imp", "weight"), value=2)]
+    moved = [Assignment(op="put", path=("armies", "a", "units", "imp", "weight"), value=2)]
     whole = applied(source, moved, lambda: None)[0]
     assert preview(source, moved, lambda: None).data == whole.campaign.data
-    raised = [Setting(op="put", path=("armies", "b", "units", "late", "weight"), value=2)]
+    raised = [Assignment(op="put", path=("armies", "b", "units", "late", "weight"), value=2)]
     with pytest.raises(CampaignError, match="late can never be drawn"):
         preview(source, raised, lambda: None)
 

@@ -8,11 +8,13 @@ import pytest
 
 import armylist
 from armylist.authoring.edit import deleting, inheritance, references
-from armylist.authoring.edit.edits import Drop, diff_text, edited
+from armylist.authoring.edit.edits import Drop, edited
+from armylist.authoring.edit.saving import diff_text
 from armylist.authoring.edit.text.layout import dumps
 from armylist.authoring.load.documents import parse
-from armylist.authoring.load.merge import SECTIONS, lookup
+from armylist.authoring.load.merge import SECTIONS
 from armylist.authoring.load.source import SourceCampaign
+from armylist.authoring.load.tables import lookup
 from armylist.formats.sources import load_source
 from armylist.runtime.errors import CannotFieldError, RequestError
 from armylist.runtime.request import Request

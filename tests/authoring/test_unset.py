@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from armylist.authoring.edit.changes import Naming, Removal, Setting, applied
+from armylist.authoring.edit.changes import Assignment, Naming, Removal, applied
 from armylist.authoring.edit.text.layout import dumps
 from armylist.authoring.load.documents import parse
 from armylist.authoring.load.source import SourceCampaign
@@ -120,7 +120,7 @@ def test_an_edit_of_unset_changes_each_files_own_part():
     new = changed(old, Removal(op="unset", path=("armies", "k", "limits", "x")))
     assert new.files == old.files
     assert new.mods[0][0].text == unsets("units.b", "units.c", "limits.x")
-    new = changed(old, Setting(op="put", path=path, value=["units.b"]))
+    new = changed(old, Assignment(op="put", path=path, value=["units.b"]))
     assert new.mods == old.mods
     assert flat(new.file.armies["k"]) == {"max_units": 9, "limits.x.max": 2, "units.a": 1}
 
@@ -128,7 +128,7 @@ def test_an_edit_of_unset_changes_each_files_own_part():
 def test_a_key_that_a_mod_has_unset_can_be_set_again():
     old = load(BASE, unsets("units.c.escort"))
     new = changed(
-        old, Setting(op="put", path=("armies", "k", "units", "c", "escort", "d"), value=2)
+        old, Assignment(op="put", path=("armies", "k", "units", "c", "escort", "d"), value=2)
     )
     assert new.files == old.files
     assert new.file.armies["k"].units["c"].escort == {"d": 2}

@@ -12,8 +12,8 @@ from armylist.authoring.edit.text.layout import dumps
 from armylist.authoring.load import model
 from armylist.authoring.load.documents import parse
 from armylist.authoring.load.inputs import reading_keys
-from armylist.authoring.load.merge import replaced
 from armylist.authoring.load.source import SourceCampaign
+from armylist.authoring.load.tables import replaced
 from armylist.formats.menace.unsupported import unsupported
 from armylist.formats.sources import load_source
 from armylist.runtime.errors import CampaignError

@@ -9,7 +9,7 @@ import pytest
 
 from armylist.formats.exchange import import_tables
 from armylist.formats.sheets.order import spread
-from armylist.formats.sheets.tables import MissingColumnError
+from armylist.formats.sheets.own.tables import MissingColumnError
 from armylist.formats.sources import load_source
 
 pytestmark = pytest.mark.filterwarnings("ignore::armylist.runtime.errors.Note")

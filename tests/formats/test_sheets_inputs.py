@@ -9,15 +9,15 @@ import openpyxl
 import pytest
 import tomlkit
 
-from armylist.formats.sheets.factors import read_factors, write_factors
-from armylist.formats.sheets.forms import CellError
-from armylist.formats.sheets.gates import read_gates, write_gates
-from armylist.formats.sheets.inputs import Inputs
+from armylist.formats.sheets.cells.factors import read_factors, write_factors
+from armylist.formats.sheets.cells.forms import CellError
+from armylist.formats.sheets.cells.gates import read_gates, write_gates
+from armylist.formats.sheets.cells.inputs import KnownInputs
 from armylist.formats.sources import load_source
 from support.paths import FIXTURES
 
 pytestmark = pytest.mark.filterwarnings("ignore::armylist.runtime.errors.Note")
-INPUTS = Inputs(
+INPUTS = KnownInputs(
     {
         "difficulty": {"values": ["easy", "normal", "hard"]},
         "weather": {"values": ["normal", "heavy rain", "fog"]},
@@ -149,7 +149,7 @@ def test_odd_inputs_and_values_survive():
         choice, other, number, switch = rng.sample(ODD, 4)
         values = rng.sample(ODD, 3)
         declared = {choice: {"values": values}, other: {"values": rng.sample(ODD, 5)}}
-        inputs = Inputs({**declared, number: {"range": [-9, 9]}, switch: {"default": True}})
+        inputs = KnownInputs({**declared, number: {"range": [-9, 9]}, switch: {"default": True}})
         gates = {
             choice: rng.choice([values[0], values]),
             number: rng.choice([-3, [2, 2], [-9, -1], [-inf, 4], [-4, inf], [-inf, inf]]),

@@ -9,8 +9,8 @@ import re
 import pytest
 
 from armylist.authoring.load.model import Thing
+from armylist.formats.sheets.cells.options import OPTIONS
 from armylist.formats.sheets.columns import SHEETS
-from armylist.formats.sheets.options import OPTIONS
 from support import campaigns
 from support.keys import KEYS, assert_every_key, keys_along, places
 from support.paths import ROOT

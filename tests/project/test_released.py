@@ -15,7 +15,7 @@ import typer
 import armylist
 from armylist.analysis.check.lints import LINTS
 from armylist.authoring.drafts.draft import Draft
-from armylist.authoring.load.model import json_schema
+from armylist.authoring.load.schema import json_schema
 from armylist.cli import app
 from armylist.formats.sources import load_source
 from armylist.workbench import app as workbench

@@ -3,7 +3,7 @@
 import pytest
 
 from armylist.analysis.odds.cache import OddsCache
-from armylist.analysis.windows import reach
+from armylist.analysis.reach import reach
 from armylist.formats.sources import load_source
 from armylist.report import charts
 from armylist.report.content import make_report

@@ -9,7 +9,8 @@ from decimal import Decimal
 import pytest
 
 import armylist
-from armylist.authoring.load.merge import expand, lookup
+from armylist.authoring.load.merge import expand
+from armylist.authoring.load.tables import lookup
 from armylist.runtime import format as compiled
 from armylist.runtime.request import make_request
 from armylist.runtime.resolve import resolve

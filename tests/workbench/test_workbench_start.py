@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 
 from armylist.authoring.drafts.draft import Draft
 from armylist.authoring.load.documents import RECIPES
-from armylist.formats.sheets.grid import MAX_SHEET_BYTES
+from armylist.formats.sheets.cells.grid import MAX_SHEET_BYTES
 from armylist.formats.sources import load_source
 from armylist.workbench import app, bodies
 from armylist.workbench.server import listen

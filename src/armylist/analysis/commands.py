@@ -5,6 +5,9 @@ import shlex
 import sys
 from collections.abc import Iterable
 
+from ..runtime.inputs import value_text
+from ..runtime.request import Request
+
 _BARE = re.compile(r"--[a-z-]+|-[a-z]|[\w./\\:][\w./\\:=+-]*")
 _NOT_IN_DOUBLE_QUOTES = re.compile('[$`"\u201c-\u201e]')  # PowerShell takes curly quotes as quotes
 _SINGLE_QUOTE = re.compile("['\u2018-\u201b]")
@@ -21,3 +24,18 @@ def _for_windows(word: str) -> str:
     if _NOT_IN_DOUBLE_QUOTES.search(word) or word.endswith("\\"):
         return "'" + _SINGLE_QUOTE.sub(r"\g<0>\g<0>", word) + "'"
     return f'"{word}"'
+
+
+def flags_of(request: Request, seed: int) -> list[str]:
+    """The options with which `armylist roll` gives this force."""
+    plain = ("mission", "army", "progress", "budget", "fill", "tries")
+    pairs = [(key, str(value)) for key in plain if (value := getattr(request, key)) is not None]
+    for flag, counts in (
+        ("set", request.inputs),
+        ("include", request.include),
+        ("at-most", request.at_most),
+    ):
+        pairs += [(flag, f"{name}={value_text(value)}") for name, value in counts]
+    pairs += [("exclude", name) for name in request.exclude]
+    pairs += [("recent", army) for army, times in request.recent for _ in range(times)]
+    return [word for flag, text in (*pairs, ("seed", str(seed))) for word in (f"--{flag}", text)]

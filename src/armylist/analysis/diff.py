@@ -21,8 +21,8 @@ from .grid import Grid, Pins, fitted, note_spread
 from .odds.cache import KeptOdds, OddsCache
 from .odds.requests import mixed
 from .odds.results import ABSENT, Z95, ZERO, Odds, Total
+from .reach import reach
 from .selection import selected
-from .windows import reach
 from .wording import amount, percent, ranges
 from .workers import by_mission
 

@@ -16,7 +16,7 @@ from ..runtime.reasons import Reason
 from ..runtime.resolve import Resolved, resolve
 from .battle_limits import blame_limits
 from .blocked import why_not_next
-from .wording import flags_of
+from .commands import flags_of
 
 
 def trace(prepared: Prepared, seed: int) -> dict[str, Any]:

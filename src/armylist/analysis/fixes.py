@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ..runtime.context import Index
 from ..runtime.reasons import KeyPath, Reason
-from .windows import groups_of, owner_of
+from .reach import groups_of, owner_of
 
 _MINIMUMS = "Lower {key}, or raise {supply} or the caps and limits of the entries that it counts."
 _LIMIT = "Raise {key}."
@@ -41,7 +41,7 @@ FIXES = {
     "no_supply_left": "Raise {supply} until the minimums leave {0}, or lower a min in {key}.",
     "no_room": "Lower the army's minimums, or raise its limits or {supply}.",
     "never_exact": 'Set {key} to "close", or change the prices so that it fits in a total of {0}.',
-    "not_dearer": "Name a more expensive entry in {key}, or drop it.",
+    "upgrade_too_cheap": "Name a more expensive entry in {key}, or drop it.",
     "no_army_weight": _WEIGHT,
     "recent": "Raise {key} above 0.",
     "no_entries": "Add an entry to {key}.",
@@ -73,7 +73,7 @@ _STAGES = {
     "gate": 1,
     **dict.fromkeys(("no_weight", "zero_factor", "no_army_weight", "no_mission_weight"), 2),
     **dict.fromkeys(("breaks_limit", "rival", "never_led", "no_supply_left", "no_room"), 4),
-    **dict.fromkeys(("no_room_with_leader", "never_exact", "not_dearer"), 5),
+    **dict.fromkeys(("no_room_with_leader", "never_exact", "upgrade_too_cheap"), 5),
 }
 _SHORT_OF_SUPPLY = {"over_budget", "over_share", "mins_over_budget", "no_supply_left"}
 

@@ -21,7 +21,7 @@ from ..runtime.inputs import (
     value_text,
 )
 from ..runtime.request import Request
-from .windows import reach
+from .reach import reach
 from .wording import plural
 
 MAX_COMBINATIONS = 5_000  # for one mission

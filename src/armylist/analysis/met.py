@@ -23,25 +23,26 @@ from .grid import Pins, Use, values_of
 from .odds.battle_bounds import leaves, lists_in_play
 from .odds.battle_cache import BattleCache
 from .odds.layout_cache import LayoutCache
-from .windows import Kind, reach, window
+from .reach import reach
+from .windows import Kind, window
 
 MOST_COMBINATIONS = 64  # of a mission's inputs
 SUPPLY_STEPS = 8
 
-Thing = tuple[Kind, str]
+ThingId = tuple[Kind, str]
 Spans = dict[Kind, dict[str, set[int]]]
-Inputs = tuple[tuple[str, InputValue], ...]
+InputValues = tuple[tuple[str, InputValue], ...]
 
 
 class Met(NamedTuple):
     """In one mission. `turns` has both sides of each step at which what can be met changes."""
 
-    spans: dict[Thing, set[int]]
+    spans: dict[ThingId, set[int]]
     turns: set[int]
 
 
 class _Fieldable(NamedTuple):
-    things: frozenset[Thing]
+    things: frozenset[ThingId]
     gates: list[int]  # how many of the gates on `budget` each force's budget has passed
 
 
@@ -94,7 +95,7 @@ def _shifts(things: Iterable[Mapping[str, Any]]) -> set[int]:
     return shifts
 
 
-def _combinations(campaign: Index, uses: Mapping[str, Use], pins: Pins) -> list[Inputs]:
+def _combinations(campaign: Index, uses: Mapping[str, Use], pins: Pins) -> list[InputValues]:
     """A number is tried at its ends and its marks. Past the limit, each value is still tried."""
     columns: dict[str, Sequence[InputValue]] = {
         name: values_of(campaign.inputs[name], Use(use.marks))
@@ -125,7 +126,7 @@ class _Resolver:
     def at(self, request: Request, marks: Sequence[int]) -> _Fieldable:
         """`marks` are those of the input `budget`."""
         campaign, context = self.campaign, Context(self.campaign, request)
-        budgets, things = [context.values["budget"]], set[Thing]()
+        budgets, things = [context.values["budget"]], set[ThingId]()
         if context.mission and not context.why_closed("missions", context.mission):
             with suppress(RequestError):  # the game's request would be refused too
                 if is_battle(context.mission):
@@ -136,10 +137,10 @@ class _Resolver:
                     things.update(_things(campaign, resolve(campaign, request).candidates))
         return _Fieldable(frozenset(things), [bisect_right(marks, n) for n in budgets if marks])
 
-    def _in_force(self, battle: ResolvedBattle, force: OneForce) -> frozenset[Thing]:
+    def _in_force(self, battle: ResolvedBattle, force: OneForce) -> frozenset[ThingId]:
         return self.layouts.of_force("things", force, partial(self._found_in, battle, force))
 
-    def _found_in(self, battle: ResolvedBattle, force: OneForce) -> frozenset[Thing]:
+    def _found_in(self, battle: ResolvedBattle, force: OneForce) -> frozenset[ThingId]:
         request, armies = force.request, resolve(self.campaign, force.request).armies
         # A minimum share that cannot be met at the most supply may be met with less.
         shares = {
@@ -155,7 +156,7 @@ class _Resolver:
 _resolver_of = lru_cache(maxsize=1)(_Resolver)
 
 
-def _things(campaign: Index, candidates: Iterable[Candidate]) -> Iterator[Thing]:
+def _things(campaign: Index, candidates: Iterable[Candidate]) -> Iterator[ThingId]:
     for each in candidates:
         if isinstance(each, ArmyCandidate):
             yield from (("armies", each.id), ("factions", campaign.armies[each.id]["faction"]))

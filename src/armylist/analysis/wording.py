@@ -1,13 +1,11 @@
 """Numbers as every screen and message shows them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from decimal import Decimal
 from math import floor
 from typing import TYPE_CHECKING
 
-from ..authoring.runs import run_texts
-from ..runtime.inputs import value_text
-from ..runtime.request import Request
+from ..authoring.listing import run_texts
 
 if TYPE_CHECKING:
     from ..authoring.load.source import SourceCampaign
@@ -44,12 +42,6 @@ def plural(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
-def some(names: Sequence[str]) -> str:
-    """Such as "a, b, c and 4 more"."""
-    more = len(names) - LISTED
-    return f"{', '.join(names[:LISTED])} and {more:,} more" if more > 1 else ", ".join(names)
-
-
 def ranges(numbers: Iterable[int]) -> str:
     """3, 4, 5 and 9 as "3-5, 9"."""
     shown = run_texts(numbers)
@@ -58,21 +50,6 @@ def ranges(numbers: Iterable[int]) -> str:
 
 def count_range(low: int, high: int) -> str:
     return str(low) if low == high else f"{low}-{high}"
-
-
-def flags_of(request: Request, seed: int) -> list[str]:
-    """The options with which `armylist roll` gives this force."""
-    plain = ("mission", "army", "progress", "budget", "fill", "tries")
-    pairs = [(key, str(value)) for key in plain if (value := getattr(request, key)) is not None]
-    for flag, counts in (
-        ("set", request.inputs),
-        ("include", request.include),
-        ("at-most", request.at_most),
-    ):
-        pairs += [(flag, f"{name}={value_text(value)}") for name, value in counts]
-    pairs += [("exclude", name) for name in request.exclude]
-    pairs += [("recent", army) for army, times in request.recent for _ in range(times)]
-    return [word for flag, text in (*pairs, ("seed", str(seed))) for word in (f"--{flag}", text)]
 
 
 def amount(value: float) -> str:

@@ -11,11 +11,11 @@ from concurrent.futures import ProcessPoolExecutor
 from time import monotonic
 from typing import Any, TypeVar
 
+from ..engines.tick import Tick
 from ..runtime.errors import Note
 from .disk_cache import DiskCache, digest
 
 T = TypeVar("T")
-Tick = Callable[[int, int], None]
 MOST_WORKERS = 16
 # Only Linux can safely fork. Elsewhere each worker takes a second or two to start.
 START = "fork" if sys.platform == "linux" else "spawn"

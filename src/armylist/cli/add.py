@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from ..analysis.wording import percent
-from ..authoring.edit.text.layout import value_text
+from ..authoring.edit.text.layout import toml_text
 from ..runtime.errors import CannotFieldError, RequestError, quote
 from . import options
-from .editing import Into, Write, conclude, open_source, show_broken_rules
+from .editing import Into, Write, open_source, save_and_show, show_broken_rules
 from .output import print_json, print_table, progress_bar, say
 
 if TYPE_CHECKING:
     from ..solve.add.aim import Aim
-    from ..solve.add.run import Heir, Solved
+    from ..solve.add.run import Heir, SolvedArmy
 
 LOSERS_SHOWN = 6
 
@@ -87,7 +87,7 @@ def add(
         show_broken_rules(broken)
 
     fields["broken_rules"] = [rule.to_json() for rule in broken]
-    conclude(source, new, write, as_json, fields, show)
+    save_and_show(source, new, write, as_json, fields, show)
 
 
 def _given(**keys: Any) -> dict[str, Any]:
@@ -107,18 +107,18 @@ def _window(text: str | None) -> list[int] | None:
     return [int(found[1]), int(found[2] or 100)]
 
 
-def _why_missed(unit: str, aim: "Aim", solved: "Solved") -> str:
+def _why_missed(unit: str, aim: "Aim", solved: "SolvedArmy") -> str:
     return (
         f"No weight gives {unit} a {aim.measure} of {aim.show(aim.value)} in {solved.army}: "
         f"the nearest is {aim.show(solved.reached)}. {solved.cause}"
     )
 
 
-def _show(unit: str, aim: "Aim", solved: "Solved") -> None:
-    weight, reached = value_text(solved.weight), aim.show(solved.reached)
+def _show(unit: str, aim: "Aim", solved: "SolvedArmy") -> None:
+    weight, reached = toml_text(solved.weight), aim.show(solved.reached)
     say(f"{solved.army}: weight {weight} gives {unit} a {aim.measure} of {reached}.", "bold")
     if solved.weight_before is not None:
-        say(f"It had {unit} already, at weight {value_text(solved.weight_before)}.")
+        say(f"It had {unit} already, at weight {toml_text(solved.weight_before)}.")
     if isinstance(solved.weight, int | list) and not aim.is_near(solved.reached):
         say("No whole weight comes nearer. Larger weights for the others would allow finer steps.")
     if solved.heirs:
@@ -140,7 +140,7 @@ def _show(unit: str, aim: "Aim", solved: "Solved") -> None:
 
 
 def _heir_text(aim: "Aim", heir: "Heir") -> str:
-    weight = value_text(heir.weight)
+    weight = toml_text(heir.weight)
     if heir.reached is None or heir.inherited is None:
         return f"inherits weight {weight}. {heir.cause}"
     gives = f"a {aim.measure} of {aim.show(heir.reached)}"

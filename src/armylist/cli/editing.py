@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from ..analysis.wording import plural
-from ..authoring.edit.edits import diff_text, save
 from ..authoring.edit.outputs import OutputGuard
+from ..authoring.edit.saving import diff_text, save
 from ..authoring.load.documents import parse
 from ..authoring.load.folders import real
 from ..authoring.load.source import SourceCampaign
@@ -68,7 +68,7 @@ def show_broken_rules(rules: list["BrokenRule"]) -> None:
         say()
 
 
-def conclude(
+def save_and_show(
     old: SourceCampaign,
     new: SourceCampaign,
     write: bool,

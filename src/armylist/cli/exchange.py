@@ -11,18 +11,18 @@ from ..analysis.wording import contents
 from ..authoring.edit.edits import edited
 from ..authoring.edit.outputs import OutputGuard
 from ..authoring.load.documents import parse
-from ..authoring.load.merge import Table
 from ..authoring.load.opening import kind_of
 from ..authoring.load.source import SourceCampaign
+from ..authoring.load.tables import Table
 from ..formats import exchange
 from ..formats.runtimes import port_files, port_sources
-from ..formats.sheets.grid import UTF_8
+from ..formats.sheets.cells.grid import UTF_8
+from ..formats.sheets.csv import EncodingError
+from ..formats.sheets.own.tables import ONE_UNIT, MissingColumnError
 from ..formats.sheets.rules import updates
-from ..formats.sheets.tables import ONE_UNIT, MissingColumnError
-from ..formats.sheets.text import EncodingError
 from ..formats.sources import load_source
 from ..runtime.errors import RequestError
-from .editing import Write, conclude
+from .editing import Write, save_and_show
 from .options import AsJson, CampaignPath, Mods, Overwrite
 from .output import print_json, say
 
@@ -69,7 +69,7 @@ def import_(
         new = edited(old, updates(old.written, new.written))
         if output.is_file():
             exchange.require_folder_loads(paths, new.files[0])
-        conclude(old, new, write, as_json, {})
+        save_and_show(old, new, write, as_json, {})
         return
     source = sources.read(None)
     content = exchange.toml_bytes(source, output)
@@ -131,7 +131,7 @@ class _Sources(NamedTuple):
 
 def export(
     source: CampaignPath,
-    to: Annotated[exchange.Target, Option(help=_KINDS)],
+    to: Annotated[exchange.ExportKind, Option(help=_KINDS)],
     output: Annotated[
         Path,
         Option(

@@ -7,9 +7,9 @@ from typer import Argument, Option
 
 from ..analysis.commands import command_line
 from ..authoring.edit.outputs import OutputGuard
-from ..authoring.edit.writing import starter_files
+from ..authoring.edit.starter import starter_files
 from ..authoring.load.documents import DATA, DEMO, RECIPES
-from ..authoring.load.model import schema_text
+from ..authoring.load.schema import schema_text
 from ..formats.sources import load_source
 from ..runtime.context import find
 from ..runtime.errors import RequestError

@@ -155,7 +155,7 @@ def _show_trace(force: dict[str, Any]) -> None:
                 _pick(step),
                 step["phase"],
                 percent(step["chance"]),
-                _fall(step),
+                _weight_change(step),
                 str(step["left"]),
                 _newly_passed_over(found["steps"], number - 1),
             ]
@@ -182,7 +182,7 @@ def _newly_passed_over(steps: list[dict[str, Any]], number: int) -> str:
     return "\n".join(f"{name}: {why}" for name, why in new)
 
 
-def _fall(step: dict[str, Any]) -> str:
+def _weight_change(step: dict[str, Any]) -> str:
     if step["upgrade"]:
         return ""
     after = f"{step['weight_after']:.4g}" if step["weight_after"] else "at its limit"

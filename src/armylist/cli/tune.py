@@ -7,7 +7,7 @@ from typer import Exit, Option
 
 from ..analysis.wording import plural
 from . import options
-from .editing import Into, Write, conclude, open_source
+from .editing import Into, Write, open_source, save_and_show
 from .output import print_table, progress_bar, say
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def tune(
 
     if as_json or (result.met and result.changes):
         new = result.source if result.met else source
-        conclude(source, new, write and result.met, as_json, result.to_json(), show)
+        save_and_show(source, new, write and result.met, as_json, result.to_json(), show)
     else:
         show()
     if not result.met:

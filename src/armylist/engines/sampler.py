@@ -23,10 +23,10 @@ from .packed import (
     pack,
     pack_links,
 )
+from .tick import Tick
 
 T = TypeVar("T")
 U = TypeVar("U")
-Tick = Callable[[int, int], None]  # called with the work done and the work in all
 
 BATCH = 1 << 16  # memory is that of one batch, however many rolls there are
 THREADS = min(os.cpu_count() or 1, 16)

@@ -4,19 +4,19 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
+from ..authoring.edit.starter import STARTER
 from ..authoring.edit.text.layout import dumps
-from ..authoring.edit.writing import STARTER
 from ..authoring.load.documents import Document, parse, read_documents
 from ..authoring.load.folders import real
-from ..authoring.load.merge import Table
 from ..authoring.load.opening import SourcePath, is_part, kind_of
 from ..authoring.load.source import SourceCampaign
+from ..authoring.load.tables import Table
 from ..runtime.errors import CampaignError, RequestError, note, refusal
 from ..runtime.reading import to_text
-from .sheets.grid import UTF_8
+from .sheets.cells.grid import UTF_8
 from .sources import load_campaign, load_source
 
-Target = Literal["json", "xlsx", "csv", "modkit", "jiangyu"]
+ExportKind = Literal["json", "xlsx", "csv", "modkit", "jiangyu"]
 
 
 def import_tables(
@@ -93,7 +93,7 @@ def _would_break(folder: Path, new: Document) -> bool:
 
 
 def exported(
-    source: SourcePath, mods: Sequence[SourcePath], to: Target, output: Path
+    source: SourcePath, mods: Sequence[SourcePath], to: ExportKind, output: Path
 ) -> dict[Path, bytes]:
     if to in ("json", "xlsx") and output.suffix.lower() != f".{to}":
         raise RequestError(f"--to {to} writes a .{to} file. Try -o campaign.{to}.")
@@ -106,7 +106,7 @@ def exported(
     if output.is_file() or output.suffix.lower() in (".csv", ".json", ".kdl"):
         raise RequestError(f"--to {to} writes a folder of files. Try -o {output.stem}-{to}.")
     if to == "csv":
-        from .sheets.text import csv_files
+        from .sheets.csv import csv_files
 
         files = csv_files(load_source(source, mods))
     else:

@@ -18,11 +18,13 @@ from ..analysis.grid import Pins
 from ..analysis.met import spans_of
 from ..analysis.odds.cache import ROLLS, OddsCache
 from ..analysis.odds.results import ROUGH_ROLLS, margin
+from ..analysis.reach import reach
 from ..analysis.selection import missions_matching
-from ..analysis.windows import Kind, reach
-from ..analysis.workers import Tick, by_mission
+from ..analysis.windows import Kind
+from ..analysis.workers import by_mission
 from ..authoring.load.documents import Document
 from ..authoring.load.source import SourceCampaign
+from ..engines.tick import Tick
 from ..runtime.campaign import Campaign
 from ..runtime.format import is_battle
 from . import charts

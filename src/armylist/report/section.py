@@ -10,7 +10,8 @@ from ..analysis.grid import values_text
 from ..analysis.met import Met, met_in
 from ..analysis.odds.cache import OddsCache
 from ..analysis.odds.results import Odds
-from ..analysis.windows import Kind, groups_of, window
+from ..analysis.reach import groups_of
+from ..analysis.windows import Kind, window
 from ..analysis.wording import ranges
 from ..runtime.campaign import Campaign, prepare
 from ..runtime.errors import CannotFieldError

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from ..analysis.grid import MOST_STEPS, Grid, Pins, uses_of
 from ..analysis.odds.battle_bounds import Source, leaves
-from ..analysis.windows import reach, window
+from ..analysis.reach import reach
+from ..analysis.windows import window
 from ..runtime.campaign import prepare
 from ..runtime.context import Index
 from ..runtime.format import Gate

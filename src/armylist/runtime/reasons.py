@@ -35,7 +35,7 @@ _TEXTS = {
     "never_exact": "no force that spends {}, as the exact fill demands, has room for it",
     # An upgrade
     "target_out": "{} is out of the pool: {}",
-    "not_dearer": "{} costs {}, which is no more than {}",
+    "upgrade_too_cheap": "{} costs {}, which is no more than {}",
     "no_swap": "there is no room for {} beyond the minimums: {}",
     # An army
     "no_army_weight": "its weight, times its faction's, is 0 at progress {}",

@@ -8,9 +8,9 @@ from ..analysis.check.findings import Verdict
 from ..analysis.check.rules import judge
 from ..analysis.check.verdicts import joined
 from ..analysis.odds.cache import OddsCache
-from ..analysis.windows import reach
+from ..analysis.reach import reach
 from ..authoring.load.source import SourceCampaign
-from ..engines.sampler import Tick
+from ..engines.tick import Tick
 
 
 class BrokenRule(NamedTuple):

@@ -12,8 +12,8 @@ from ..analysis.odds.battle_cache import BattleCache
 from ..analysis.odds.battle_sampler import picks_of
 from ..analysis.odds.battles import BattleSample
 from ..analysis.odds.tally import features_of
+from ..analysis.reach import armies_of
 from ..analysis.why import why_never_picked
-from ..analysis.windows import armies_of
 from ..engines.packed import Counts, Floats, Ints, Seeds, spare
 from ..engines.sampler import seeds_from
 from ..runtime.campaign import Prepared, prepare
@@ -27,7 +27,7 @@ from ..runtime.resolve import Resolved
 BATTLES_TRIED = 24  # of one mission's requests, since each is slow to prepare
 
 
-class Held(NamedTuple):
+class UnitCounts(NamedTuple):
     """Some forces, or battles: each unit's count in each of them."""
 
     counts: dict[str, Ints]
@@ -54,7 +54,7 @@ class ArmyUse(NamedTuple):
         seeds: Seeds,
         entry: str = "",
         factors: Mapping[str, float] | None = None,
-    ) -> Held:
+    ) -> UnitCounts:
         """The forces that field the army, with one entry's weight multiplied in some armies."""
 
         def reweigh(army: ArmyCandidate) -> tuple[Floats, Floats]:
@@ -66,13 +66,15 @@ class ArmyUse(NamedTuple):
             picks = shared.sampler(self.army).reweighted(*reweigh(self.army), seeds)
             features, heads, _ = features_of(self.army.pool)
             counts, budget = dict(zip(features, heads @ picks.T, strict=True)), self.step.budget
-            return Held({name: n for (kind, name), n in counts.items() if kind == "unit"}, budget)
+            return UnitCounts(
+                {name: n for (kind, name), n in counts.items() if kind == "unit"}, budget
+            )
         table, _ = BattleSample(self.step, None, shared).table(seeds, reweigh)
         rows = np.flatnonzero(table.sources.get(self.army.id, []))
         units = {name: n[rows] for (kind, name), n in table.heads.items() if kind == "unit"}
-        return Held(units, table.budget[rows].sum() / max(len(rows), 1))
+        return UnitCounts(units, table.budget[rows].sum() / max(len(rows), 1))
 
-    def from_elsewhere(self, shared: BattleCache, seeds: Seeds, unit: str) -> Held:
+    def from_elsewhere(self, shared: BattleCache, seeds: Seeds, unit: str) -> UnitCounts:
         """The unit's count from all but the army's entry of that id, by what brings it."""
         forces: list[tuple[Ints, Candidate, Counts]]
         if isinstance(self.step, Resolved):
@@ -93,7 +95,7 @@ class ArmyUse(NamedTuple):
                     name = f"its entry {entry}"
                 copies = sum(number for id_, number, *_ in parts if id_ == unit)
                 counts[name][at] += picks[:, column].astype(np.int64) * copies
-        return Held({name: n[rows] for name, n in counts.items() if n[rows].any()}, budget)
+        return UnitCounts({name: n[rows] for name, n in counts.items() if n[rows].any()}, budget)
 
 
 def with_seeds(places: list[ArmyUse], first: int, rolls: int) -> Iterator[tuple[ArmyUse, Seeds]]:

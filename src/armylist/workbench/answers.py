@@ -4,10 +4,9 @@ import functools
 
 from ..analysis import why as reasons
 from ..analysis.battle_limits import blame_limits
-from ..analysis.commands import command_line
+from ..analysis.commands import command_line, flags_of
 from ..analysis.explain import flags_alone, force_trace, texts, trace
 from ..analysis.odds.results import Odds, Spread
-from ..analysis.wording import flags_of
 from ..authoring.edit.changes import preview
 from ..report import charts as specs
 from ..report.series import TRADE_ROLLS, Trade, trade_of

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ..analysis.windows import armies_of, groups_of, sources
+from ..analysis.reach import armies_of, fieldings_in, groups_of
 from ..runtime.battle import dues_of
 from ..runtime.context import Index
 from ..runtime.format import is_battle
@@ -19,7 +19,11 @@ def battles_state(campaign: Index) -> Json:
             "groups": [(key, group["name"]) for key, group in groups_of(campaign, name).items()],
             "armies": armies_of(campaign, name),
             "missions": sorted(
-                {o["mission"] for s in sources(campaign, name) for o in s.get("drawn_missions", ())}
+                {
+                    o["mission"]
+                    for s in fieldings_in(campaign, name)
+                    for o in s.get("drawn_missions", ())
+                }
             ),
         }
         for name, mission in campaign.missions.items()

@@ -6,7 +6,7 @@ from pydantic import Base64Bytes, BaseModel, Field
 
 from ..authoring.edit.changes import Change, Value
 from ..authoring.load.model import Id, Text
-from ..formats.sheets.grid import MAX_SHEET_BYTES, MAX_SHEETS, UTF_8
+from ..formats.sheets.cells.grid import MAX_SHEET_BYTES, MAX_SHEETS, UTF_8
 
 MAX_BODY = 1_000_000
 MAX_UPLOAD_BODY = MAX_SHEET_BYTES * 4 // 3 + MAX_BODY  # files come as Base64

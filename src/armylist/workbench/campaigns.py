@@ -10,7 +10,8 @@ from pydantic import TypeAdapter
 
 from ..authoring.drafts.draft import Draft
 from ..authoring.drafts.store import settings_folder
-from ..authoring.edit.writing import STARTER, new_campaign, write_files
+from ..authoring.edit.starter import STARTER, new_campaign
+from ..authoring.edit.writing import write_files
 from ..authoring.load.documents import DATA, MAX_BYTES, RECIPES
 from ..authoring.load.folders import real
 from ..runtime.context import find

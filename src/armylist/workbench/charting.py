@@ -5,7 +5,8 @@ from typing import Any
 
 from ..analysis.grid import MOST_STEPS
 from ..analysis.odds.cache import ROLLS
-from ..analysis.windows import Kind, groups_of, reach, rosters
+from ..analysis.reach import groups_of, reach
+from ..analysis.windows import Kind, rosters
 from ..authoring.edit.changes import preview
 from ..engines.sampler import in_parallel
 from ..report import charts as specs

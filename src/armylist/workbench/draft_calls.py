@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
+from ..analysis.losses import losses
 from ..authoring.drafts.draft import ConflictError, Draft
 from ..authoring.edit.changes import applied, renames_in
-from ..authoring.edit.losses import losses
 from ..authoring.load.documents import DEMO
-from ..authoring.load.model import json_schema
+from ..authoring.load.schema import json_schema
 from ..authoring.load.source import SourceCampaign
 from ..report.palette import theme
 from ..runtime.errors import RequestError

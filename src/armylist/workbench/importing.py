@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..analysis.wording import contents
-from ..authoring.edit.edits import diff_text, differences, edited
-from ..authoring.edit.writing import STARTER
+from ..authoring.edit.edits import differences, edited
+from ..authoring.edit.saving import diff_text
+from ..authoring.edit.starter import STARTER
 from ..authoring.load.documents import parse
 from ..authoring.load.source import SourceCampaign
 from ..formats.exchange import toml_bytes
@@ -45,8 +46,8 @@ class ImportCalls:
 
     def tables(self, body: TablesRequest) -> Json:
         self.work.imported.wait()
+        from ..formats.sheets.own.tables import our_headers
         from ..formats.sheets.rules import updates
-        from ..formats.sheets.tables import our_headers
         from .uploads import problems_of, read_uploads
 
         onto = self._update_of(body.onto) if body.onto else None

@@ -3,8 +3,9 @@
 from typing import Any
 
 from ..analysis.grid import uses_of
-from ..analysis.windows import drawn_on, rosters, sources
-from ..authoring.edit.changes import Change, Setting
+from ..analysis.reach import drawn_on, fieldings_in
+from ..analysis.windows import rosters
+from ..authoring.edit.changes import Assignment, Change
 from ..authoring.load.merge import SECTIONS
 from ..authoring.load.source import SourceCampaign
 from ..runtime.context import Index
@@ -40,7 +41,7 @@ def inputs_state(source: SourceCampaign) -> dict[str, Any]:
         for each in (mission, *mission.get("groups", ()))
     }
     missions = {
-        name: sorted(set().union(*(of_source[id(each)] for each in sources(campaign, name))))
+        name: sorted(set().union(*(of_source[id(each)] for each in fieldings_in(campaign, name))))
         for name in campaign.missions
     }
     armies = {
@@ -57,7 +58,7 @@ def inputs_state(source: SourceCampaign) -> dict[str, Any]:
 
 def with_open_ends(campaign: Index, change: Change) -> Change:
     """JSON has no infinity, so the open end of a gate comes as text. The file gets the number."""
-    if not isinstance(change, Setting) or change.path[-2:-1] != ("when",):
+    if not isinstance(change, Assignment) or change.path[-2:-1] != ("when",):
         return change
     data = {**campaign.inputs, **BUILT_IN}.get(str(change.path[-1]))
     if not data or data["kind"] != "number" or not isinstance(change.value, list):

@@ -7,7 +7,8 @@ from ..analysis.diff import compare, may_differ
 from ..analysis.grid import Grid
 from ..analysis.odds.battle_bounds import leaves
 from ..analysis.odds.cache import ROLLS
-from ..analysis.windows import armies_of, window
+from ..analysis.reach import armies_of
+from ..analysis.windows import window
 from ..authoring.edit.changes import between
 from ..authoring.load.merge import ancestry
 from ..engines.sampler import rolls_at_a_time

@@ -3,17 +3,18 @@
 import hashlib
 from typing import Any
 
-from ..analysis.windows import armies_of, in_play, rosters, window
+from ..analysis.reach import armies_of
+from ..analysis.windows import in_play, rosters, window
 from ..authoring.drafts.draft import Conflict, Draft
 from ..authoring.edit.inheritance import inherited
-from ..authoring.edit.text.layout import shortened, value_text
+from ..authoring.edit.text.layout import shortened, toml_text
+from ..authoring.listing import runs
 from ..authoring.load.consistency import references
 from ..authoring.load.documents import DEMO
 from ..authoring.load.folders import real
 from ..authoring.load.merge import SECTIONS
 from ..authoring.load.source import SourceCampaign
 from ..authoring.load.spans import KeyPath
-from ..authoring.runs import runs
 from .battles import battles_state
 from .colours import KINDS, Colours
 from .inputs import inputs_state
@@ -73,7 +74,7 @@ def _conflict(draft: Draft, conflict: Conflict) -> dict[str, Any]:
     """A value of None is not there."""
 
     def shown(path: KeyPath, value: Any) -> str | None:
-        return None if value is None else value_text(shortened(path, value))
+        return None if value is None else toml_text(shortened(path, value))
 
     return {
         "diff": draft.diff(conflict.disk),

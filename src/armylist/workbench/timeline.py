@@ -7,8 +7,8 @@ from typing import Any
 
 from ..analysis.disk_cache import DiskCache, digest
 from ..analysis.met import met_in, spans_of
-from ..analysis.windows import reach
-from ..authoring.runs import runs
+from ..analysis.reach import reach
+from ..authoring.listing import runs
 from ..runtime.campaign import Campaign
 from .bodies import TimelineRequest
 from .work import Snapshot

@@ -14,17 +14,17 @@ from threading import Lock
 
 from ..authoring.edit.writing import write_files
 from ..authoring.load.documents import Place
-from ..authoring.load.merge import Table
 from ..authoring.load.opening import kind_of
 from ..authoring.load.source import SourceCampaign
+from ..authoring.load.tables import Table
 from ..formats.exchange import import_tables
+from ..formats.sheets.cells.forms import plain
+from ..formats.sheets.cells.grid import MAX_SHEET_BYTES, CellGrid, letters
 from ..formats.sheets.columns import CAMPAIGN
-from ..formats.sheets.forms import plain
-from ..formats.sheets.grid import MAX_SHEET_BYTES, CellGrid, letters
+from ..formats.sheets.csv import SUFFIXES, EncodingError
 from ..formats.sheets.headers import named_sheet
+from ..formats.sheets.own.tables import HeaderMap, MissingColumnError, OwnTable
 from ..formats.sheets.reading import read_grids
-from ..formats.sheets.tables import HeaderMap, MissingColumnError, OwnTable
-from ..formats.sheets.text import SUFFIXES, EncodingError
 from ..runtime.errors import ArmylistError, CampaignError, Note, Problem, RequestError, quote
 from .bodies import PROBLEMS_SHOWN, Json, TablesRequest, Upload
 

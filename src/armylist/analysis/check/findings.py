@@ -7,7 +7,7 @@ from ...authoring.load.spans import KeyPath
 from ...runtime.errors import Problem
 from ...runtime.inputs import InputValue
 from ...runtime.request import Request
-from ..wording import flags_of
+from ..commands import flags_of
 from .reason_lists import Cause
 
 

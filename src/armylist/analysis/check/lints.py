@@ -20,7 +20,7 @@ from ...runtime.resolve import Resolved
 from ..battle_limits import blame_limits
 from ..fixes import IN_PLAY, fix_for, key_for, most_telling, supply_key, telling
 from ..odds.results import ABSENT, DOUBT, Spread, shifts
-from ..windows import groups_of, owner_of
+from ..reach import groups_of, owner_of
 from ..wording import percent
 from .bounds import FILLER, FLICKER, JUMP, MISS, OFTEN, SHIFT, STEERED, SWARM
 from .ease_in import ease_in, ease_in_battle

@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from textwrap import shorten
 
+from ...authoring.listing import some
 from ...authoring.load.source import SourceCampaign
-from ..wording import plural, some
+from ..wording import LISTED, plural
 from .findings import Finding, RawFinding
 
 LONGEST = 600  # characters in what a mission adds to a message
@@ -41,7 +42,9 @@ def _finding(source: SourceCampaign, same: list[RawFinding]) -> Finding:
     if len(message) > LONGEST:
         message, details = shorten(message, LONGEST, placeholder=" ..."), [message, *details]
     if others := missions[1:]:
-        message += f" It also shows in {plural(len(others), 'other mission')}: {some(others)}."
+        message += (
+            f" It also shows in {plural(len(others), 'other mission')}: {some(others, LISTED)}."
+        )
     for each in (each for each in rest if each.message != worst.message):
         details += [each.message, *each.details]
     place = source.problem(worst.path, "")

@@ -20,7 +20,7 @@ from ..odds.battle_sampler import Flags
 from ..odds.cache import OddsCache
 from ..odds.results import ABSENT, ROUGH_ROLLS, Z95, ZERO, Odds, Spread, Total
 from ..odds.stats import spent_pct
-from ..windows import groups_of, most_copies
+from ..reach import groups_of, most_copies
 from .examples import Forces, find_example
 from .findings import Example, FixTarget, RawFinding, Verdict
 from .verdicts import (

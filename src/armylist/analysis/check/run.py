@@ -6,11 +6,12 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ...authoring.load.source import SourceCampaign
+from ...engines.tick import Tick
 from ...runtime.errors import RequestError, quote, suggest
 from ..disk_cache import NO_DISK, DiskCache
 from ..grid import Pins, note_spread
 from ..selection import missions_matching
-from ..workers import Tick, by_mission
+from ..workers import by_mission
 from .baseline import line_for, lint_of
 from .findings import CheckResult, RawFinding, Verdict
 from .lints import LINTS, TESTS, UNUSED_TAG

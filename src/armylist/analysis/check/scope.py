@@ -8,7 +8,7 @@ from ...authoring.load.source import SourceCampaign
 from ...authoring.load.spans import KeyPath
 from ...runtime.errors import CampaignError, quote, suggest
 from ..disk_cache import Digests
-from ..windows import reach
+from ..reach import reach
 from .lints import LINTS, Lint
 
 

@@ -114,7 +114,7 @@ def _why_no_upgrade(army: ArmyCandidate, index: int) -> Reason | None:
     target = pool.index(entry.upgrade)
     if (price := pool.entries[target].price) <= entry.price:
         path = ("armies", army.id, "units", entry.id, "upgrade")
-        return Reason("not_dearer", path, (entry.upgrade, price, entry.price))
+        return Reason("upgrade_too_cheap", path, (entry.upgrade, price, entry.price))
     room = spare(army.plan)
     for stuck in (each for each in (index, target) if not room[each]):
         why = why_never_picked(army, stuck)

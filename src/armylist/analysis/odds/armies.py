@@ -11,11 +11,11 @@ from ...engines.sampler import (
     ROLLS_PER_THREAD,
     THREADS,
     Sampler,
-    Tick,
     batches,
     in_parallel,
     seeds_from,
 )
+from ...engines.tick import Tick
 from ...runtime.candidates import ArmyCandidate
 from ...runtime.errors import RequestError
 from ...runtime.plan import NoPlan, effort, make_plan

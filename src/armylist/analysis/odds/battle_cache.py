@@ -12,7 +12,7 @@ from ...runtime.request import Request
 from ...runtime.resolve import Resolved, resolve
 from ..disk_cache import digest
 from ..grid import uses_of
-from ..windows import drawn_on
+from ..reach import drawn_on
 from .armies import require_can_sample
 
 REQUESTS_KEPT = 20_000

@@ -21,7 +21,7 @@ from ...runtime.layout import Copy, Groups, Layout, MissionChoice, OneForce, Res
 from ...runtime.reasons import Reason
 from ...runtime.request import Request
 from ...runtime.resolve import Resolved, resolve
-from ..windows import reach
+from ..reach import reach
 from .battle_cache import BattleCache
 
 Flags = NDArray[np.bool_]

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...engines.packed import Floats, Ints, Seeds
-from ...engines.sampler import BATCH, Tick, batches
+from ...engines.sampler import BATCH, batches
+from ...engines.tick import Tick
 from ...runtime.context import find
 from ...runtime.entries import Part, part_of
 from ...runtime.errors import CannotFieldError
@@ -17,7 +18,7 @@ from ...runtime.format import MAX_BATTLE_SUPPLY
 from ...runtime.layout import Copy, ResolvedBattle
 from ...runtime.reasons import Reason
 from ...runtime.resolve import cannot_field
-from ..windows import groups_of, reach
+from ..reach import groups_of, reach
 from .battle_bounds import BattleBounds, leaves
 from .battle_cache import BattleCache
 from .battle_sampler import Battles, BattleSampler, CopyForces, Flags, Reweigh, picks_of

@@ -9,7 +9,7 @@ from ...runtime.format import Fielding
 from ...runtime.layout import Layout, MissionChoice, OneForce, ResolvedBattle
 from ...runtime.request import Request
 from ..grid import Use, uses_of
-from ..windows import reach
+from ..reach import reach
 from .battle_cache import BattleCache
 
 T = TypeVar("T")

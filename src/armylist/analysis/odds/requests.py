@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...engines.sampler import Tick, batches, picked
+from ...engines.sampler import batches, picked
+from ...engines.tick import Tick
 from ...runtime.campaign import Prepared
 from ...runtime.candidates import ArmyCandidate, ListCandidate
 from ...runtime.entries import Part

@@ -9,11 +9,11 @@ from threading import RLock
 from typing import NamedTuple
 
 from ...runtime.errors import ArmylistError, CampaignError, RequestError
-from ..edit import edits as edit
 from ..edit.edits import Rename
-from ..edit.writing import new_campaign
+from ..edit.saving import changed, diff_text, save_files
+from ..edit.starter import new_campaign
+from ..listing import some
 from ..load.documents import DEMO, parse
-from ..load.mistakes import some
 from ..load.opening import SourcePath
 from ..load.source import SourceCampaign
 from .merging import Merge, merged
@@ -104,7 +104,7 @@ class Draft:
         self._add(label, DraftStep(self._disk.texts, self._disk.renames, self._disk))
 
     def diff(self, source: SourceCampaign) -> str:
-        return edit.diff_text(self.saved, source)
+        return diff_text(self.saved, source)
 
     def sync(self) -> None:
         """Notice a change on disk, and merge it unless it clashes."""
@@ -131,10 +131,10 @@ class Draft:
         if self.disk_problems:
             raise ConflictError("The campaign on disk cannot be read. Fix it, then save.")
         copied = [] if copy_to is None else self._move_to_copy(copy_to)
-        pairs = {pair[1].path: pair for pair in edit.changed(self.saved, self.source)}
+        pairs = {pair[1].path: pair for pair in changed(self.saved, self.source)}
         for document in (each for each in self.source.documents if each.path in self.missing):
             pairs[document.path] = parse(document.path, ""), document
-        paths = edit.save_files(list(pairs.values()))
+        paths = save_files(list(pairs.values()))
         self.missing = []
         self._note(DiskState(self._step.texts, self._step.renames))
         self._go(self._step)

@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 from ...runtime.errors import CampaignError
 from ..edit.edits import Drop, Edit, Put, Rename, rewritten
 from ..load.documents import Document, parse
-from ..load.merge import Table, items, join, lookup
+from ..load.merge import join
 from ..load.source import SourceCampaign, depth_in
 from ..load.spans import KeyPath, dotted
+from ..load.tables import Table, items, lookup
 from .comments import Comment, comments_of, with_comments
 from .renames import aligned, renamed
 from .three_way import Difference, Side, rule_keys, three_way

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from ...runtime.errors import ArmylistError
 from ..edit.changes import Naming, applied
 from ..edit.edits import Rename
-from ..load.merge import SECTIONS, lookup, table
+from ..load.merge import SECTIONS
 from ..load.source import SourceCampaign
 from ..load.spans import KeyPath
+from ..load.tables import lookup, table
 
 
 def new_path(rename: Rename) -> KeyPath:

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import product
 from typing import Any, Literal, NamedTuple
 
-from ..load.merge import Table, items, table
 from ..load.spans import KeyPath
+from ..load.tables import Table, items, table
 
 Side = Literal["mine", "disk"]
 

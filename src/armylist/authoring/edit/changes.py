@@ -13,11 +13,12 @@ from ..load.compiler import compile_army
 from ..load.consistency import Consistency
 from ..load.documents import MAX_DEPTH
 from ..load.links import LINK_KEYS
-from ..load.merge import KINDS, ancestry, lookup, table
+from ..load.merge import KINDS, ancestry
 from ..load.mistakes import MistakeLog
 from ..load.model import Army, Id
 from ..load.source import SourceCampaign
 from ..load.spans import KeyPath, dotted
+from ..load.tables import lookup, table
 from . import deleting, groups, inheritance, inputs, references
 from .edits import Drop, Edit, Put, Rename, ReplaceNames, differences, edited
 
@@ -50,7 +51,7 @@ _Path = Annotated[
 Value = Annotated[Any, AfterValidator(_writable)]
 
 
-class Setting(BaseModel):
+class Assignment(BaseModel):
     op: Literal["put"]
     path: _Path
     value: Value
@@ -67,7 +68,7 @@ class Naming(BaseModel):
     name: Id
 
 
-Change = Setting | Removal | Naming
+Change = Assignment | Removal | Naming
 
 
 def applied(
@@ -93,7 +94,7 @@ def applied(
 
     for change in changes:
         step()
-        if isinstance(change, Setting) or change.op == "drop":
+        if isinstance(change, Assignment) or change.op == "drop":
             batch.append(_plain(source, change, batch))
         elif change.op == "unset":
             batch += inheritance.unset(source, change.path, batch)
@@ -122,7 +123,7 @@ def preview(
     puts = [
         Put(change.path, change.value)
         for change in changes
-        if isinstance(change, Setting)
+        if isinstance(change, Assignment)
         and len(change.path) == 5
         and change.path[::2] in (("armies", "units", "weight"), ("armies", "units", "after_pick"))
     ]
@@ -137,7 +138,7 @@ def renames_in(changes: Sequence[Change]) -> list[Rename]:
 def between(old: SourceCampaign, new: SourceCampaign) -> list[Change]:
     """The changes that turn one campaign into another."""
     return [
-        Setting(op="put", path=edit.path, value=edit.value)
+        Assignment(op="put", path=edit.path, value=edit.value)
         if isinstance(edit, Put)
         else Removal(op="drop", path=edit.path)
         for edit in differences(old.written, new.written)
@@ -168,13 +169,13 @@ def _plain(source: SourceCampaign, change: Change, earlier: list[Edit]) -> Edit:
     path = change.path
     if len(path) > 1 and isinstance(number := path[1], int):
         added = sum(isinstance(e, Put) and e.path[0] == "expect" for e in earlier)
-        if number >= len(source.file.expect) + added + isinstance(change, Setting):
+        if number >= len(source.file.expect) + added + isinstance(change, Assignment):
             raise RequestError(f"There is no rule {number + 1}.")
     for length in range(1, len(path)):
         holder = lookup(source.written, path[:length])
         if not isinstance(holder, dict | None) and path[:length] != ("expect",):
             raise RequestError(f"{dotted(path[:length])} holds no keys. Set it as a whole.")
-    if isinstance(change, Setting):
+    if isinstance(change, Assignment):
         return Put(path, _with_dates(lookup(source.written, path), change.value))
     return Drop(path)
 

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from ...runtime.errors import RequestError
-from ..load.merge import HEIRS, KINDS, Table, lookup, parents, without
+from ..listing import some
+from ..load.merge import HEIRS, KINDS, parents
 from ..load.missions import fieldings
-from ..load.mistakes import some
 from ..load.source import SourceCampaign
 from ..load.spans import KeyPath
+from ..load.tables import Table, lookup, without
 from .edits import Drop, Edit, Put, ReplaceNames, differences
 from .inheritance import Family, inherited, keep_variants, unset
 from .links import follow_removal

@@ -4,10 +4,10 @@ from collections.abc import Collection
 
 from ...runtime.context import find
 from ...runtime.errors import RequestError, quote
-from ..load.merge import Table, table
 from ..load.rules import holders
 from ..load.source import SourceCampaign
 from ..load.spans import KeyPath
+from ..load.tables import Table, table
 from .edits import Drop, Edit, Put, Rename
 from .inheritance import Family, unset
 

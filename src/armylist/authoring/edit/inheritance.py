@@ -4,23 +4,12 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from ...runtime.context import find
 from ...runtime.errors import RequestError, quote
-from ..load import merge
 from ..load.extends import inherit, offered
-from ..load.merge import (
-    HEIRS,
-    KINDS,
-    Table,
-    ancestry,
-    items,
-    lookup,
-    parents,
-    split_key,
-    table,
-    tables,
-)
+from ..load.merge import HEIRS, KINDS, ancestry, expand, parents
 from ..load.mistakes import MistakeLog
 from ..load.source import SourceCampaign
 from ..load.spans import KeyPath, dotted
+from ..load.tables import Table, items, lookup, replaced, split_key, table, tables
 from ..load.validation import validate
 from .edits import Drop, Edit, Put, Rename, ReplaceNames, ReplaceUnset, differences
 
@@ -43,13 +32,13 @@ def things_after(
             continue
         if isinstance(edit, Put | Drop):
             value = edit.value if isinstance(edit, Put) else None
-            things = merge.replaced(things, edit.path[1:], value)
+            things = replaced(things, edit.path[1:], value)
         elif isinstance(edit, ReplaceNames) and edit.path[2:] == ("extends",):
             above = parents(table(things.get(edit.path[1])))
             value = [new for name in above for new in edit.names.get(name, [name])]
-            things = merge.replaced(things, edit.path[1:], value)
+            things = replaced(things, edit.path[1:], value)
     things = tables(things)
-    fresh = merge.expand({section: {k: t for k, t in things.items() if t is not old.get(k)}})
+    fresh = expand({section: {k: t for k, t in things.items() if t is not old.get(k)}})
     validate(fresh, MistakeLog() if report is None else report)
     return tables(things | fresh[section])
 

@@ -6,9 +6,10 @@ from typing import Any
 from ...runtime.context import find
 from ...runtime.errors import RequestError, quote
 from ..load.inputs import readers, reading_keys, why_not_an_input_id
-from ..load.merge import HEIRS, Table, expand, items, table
+from ..load.merge import HEIRS, expand
 from ..load.source import SourceCampaign
 from ..load.spans import KeyPath, dotted
+from ..load.tables import Table, items, table
 from .edits import Drop, Edit, Put, Rename, ReplaceNames
 from .inheritance import Family
 

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from ...runtime.errors import RequestError, quote
+from ..listing import some
 from ..load.extends import offered
 from ..load.links import NAME_KEYS, LinkCheck, all_tags
-from ..load.merge import Table, ancestry, items, lookup, tables
-from ..load.mistakes import MistakeLog, some
+from ..load.merge import ancestry
+from ..load.mistakes import MistakeLog
 from ..load.source import SourceCampaign
 from ..load.spans import KeyPath
+from ..load.tables import Table, items, lookup, tables
 from .edits import Drop, Edit, Put, Rename, ReplaceNames
 from .groups import drop_limits, limits_on
 from .inheritance import Family, inherited, things_after, unset

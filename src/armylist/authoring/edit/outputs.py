@@ -6,7 +6,7 @@ from pathlib import Path
 from ...runtime.errors import RequestError
 from ..load.documents import source_path
 from ..load.folders import real, walk
-from ..load.opening import Kind, SourcePath, folder_of, is_part, kind_of
+from ..load.opening import SourceKind, SourcePath, folder_of, is_part, kind_of
 from .writing import require_free, write_files
 
 
@@ -18,7 +18,9 @@ class OutputGuard:
 
     def __init__(self, reads: Iterable[SourcePath]) -> None:
         self.inputs: list[Path] = []
-        self.folders: list[tuple[Path, Kind, Path]] = []  # an input, and a folder in or under it
+        self.folders: list[
+            tuple[Path, SourceKind, Path]
+        ] = []  # an input, and a folder in or under it
         for source in reads:
             self.inputs.append(path := source_path(source))
             if root := folder_of(path):

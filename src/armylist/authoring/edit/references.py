@@ -6,9 +6,10 @@ from typing import Any
 from ...runtime.context import find
 from ...runtime.errors import RequestError, quote
 from ..load.consistency import references
-from ..load.merge import KINDS, expand, items, lookup, parents
+from ..load.merge import KINDS, expand, parents
 from ..load.source import SourceCampaign
 from ..load.spans import KeyPath, dotted
+from ..load.tables import items, lookup
 from .edits import Edit, Put, Rename, ReplaceNames
 from .inheritance import Family
 from .links import follow_unit

@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Sequence
 
-from ..load.merge import listed
 from ..load.missions import bases
 from ..load.model import BUILT_IN_STATS, Rule
 from ..load.patterns import matching
 from ..load.rules import all_rules, all_stats, rule_missions
 from ..load.source import SourceCampaign
+from ..load.tables import listed
 from .edits import Drop, Edit, Put, ReplaceNames
 from .inheritance import inherited, things_after
 

@@ -1,43 +1,16 @@
 """Writing files whole or not at all."""
 
 import os
-import re
 import shutil
 from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
-from ...runtime.errors import ArmylistError, RequestError, quote
+from ...runtime.errors import ArmylistError
 from ...runtime.files import IN_USE, may_be_in_use
 from ..load.folders import real
-from ..load.model import schema_text
 from .lock import WRITING
-
-STARTER = "campaign.toml"
-
-
-def starter_files(folder: Path, content: bytes) -> dict[Path, bytes]:
-    """A new campaign, and then the schema with which editors check it."""
-    schema = f"{schema_text()}\n".encode()
-    return {folder / STARTER: content, folder / "campaign.schema.json": schema}
-
-
-def new_campaign(name: str, content: bytes) -> dict[Path, bytes]:
-    """Write `starter_files` in a new folder of this name, under the current one."""
-    if not re.fullmatch(r'[^.\s/\\:*?"<>|][^/\\:*?"<>|]*', name):
-        raise RequestError(
-            f"{quote(name)} is not a plain folder name. Try one such as my-campaign."
-        )
-    try:
-        Path(name).mkdir()
-    except OSError as error:
-        raise RequestError(
-            f"The folder {quote(name)} cannot be made: {error.strerror}. Choose another name."
-        ) from None
-    files = starter_files(Path(name), content)
-    write_files(files, overwrite=False)
-    return files
 
 
 def require_free(paths: Iterable[Path]) -> None:

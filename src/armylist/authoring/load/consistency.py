@@ -7,10 +7,11 @@ from typing import Any
 from ...runtime.format import MAX_ENTRIES, MAX_TAG_LIMITS, MAX_UNITS, value_at, whole
 from .conditions import curve
 from .links import LinkCheck, all_tags, always_zero, blame
-from .merge import BROKEN, KINDS, Table, items, keyed, table, tables
+from .merge import KINDS
 from .mistakes import SUGGESTIONS, MistakeLog
 from .patterns import is_pattern
 from .spans import KeyPath
+from .tables import BROKEN, Table, items, keyed, table, tables
 
 # Where an id is used, and its section. A * is any key, and a last * is itself the id.
 REFERENCES = {

@@ -3,22 +3,10 @@
 from typing import Any
 
 from ...runtime.errors import quote, suggest
-from .merge import (
-    BROKEN,
-    KINDS,
-    Table,
-    UnsetKeys,
-    ancestry,
-    items,
-    overlay,
-    parents,
-    split_key,
-    tables,
-    without,
-    without_rivals,
-)
+from .merge import KINDS, UnsetKeys, ancestry, overlay, parents, without_rivals
 from .mistakes import MistakeLog
 from .model import MAX_EXTENDS, Army, Mission
+from .tables import BROKEN, Table, items, split_key, tables, without
 
 MAX_VALUES = 1_000_000  # in all armies that extend, or all such missions, with what they inherit
 NOT_INHERITED = ("name", "extends", "unset")

@@ -19,12 +19,13 @@ from ...runtime.format import (
 from ...runtime.inputs import BUILT_IN
 from . import model
 from .conditions import compile_gates, compile_input
-from .merge import BROKEN, Table, items, keyed, lookup, parents, table, tables
+from .merge import parents
 from .mistakes import MistakeLog
 from .rules import all_rules, only_mission
 from .spans import KeyPath, dotted
+from .tables import BROKEN, Table, items, keyed, lookup, table, tables
 
-Model = type[model.Keys]
+TableModel = type[model.Keys]
 _KINDS = (
     'values = ["easy", "hard"] for a choice, range = [1, 4] for a number, '
     "or default = false for a switch"
@@ -36,8 +37,8 @@ class _ValueMistakeError(Exception):
 
 
 def readers(
-    data: Table, kind: Model = model.CampaignFile, path: KeyPath = ()
-) -> Iterator[tuple[KeyPath, Table, Model]]:
+    data: Table, kind: TableModel = model.CampaignFile, path: KeyPath = ()
+) -> Iterator[tuple[KeyPath, Table, TableModel]]:
     """Each table that has a `when` or a `KEY_by`, with its path and its model."""
     if not data.keys().isdisjoint(reading_keys(kind)):
         yield path, data, kind
@@ -50,13 +51,13 @@ def readers(
 
 
 @cache
-def reading_keys(kind: Model) -> tuple[str, ...]:
+def reading_keys(kind: TableModel) -> tuple[str, ...]:
     """The keys of a table whose own keys are inputs."""
     return tuple(key for key in kind.model_fields if key == "when" or key.endswith("_by"))
 
 
 @cache
-def _parts(kind: Model) -> list[tuple[str, Model, bool]]:
+def _parts(kind: TableModel) -> list[tuple[str, TableModel, bool]]:
     """Each key that holds tables, their model, and whether it holds many."""
     return [
         (key, inner, get_origin(field.annotation) in (dict, list))
@@ -138,7 +139,7 @@ class InputCheck:
             self.report((*path, "default"), str(mistake), "bad_value")
         return None
 
-    def _use(self, path: KeyPath, value: Any, kind: Model) -> bool:
+    def _use(self, path: KeyPath, value: Any, kind: TableModel) -> bool:
         """Whether this gate or factor can be compiled."""
         key, name = map(str, path[-2:])
         if (data := self.inputs.get(name)) is None:
@@ -181,7 +182,7 @@ class InputCheck:
                 self.report((*path, value), str(mistake), "bad_value")
 
     def _has_value(
-        self, resolved: Table, path: KeyPath, kind: Model, bases: Collection[str]
+        self, resolved: Table, path: KeyPath, kind: TableModel, bases: Collection[str]
     ) -> None:
         by = str(path[-1])
         key = by.removesuffix("_by")

@@ -7,11 +7,12 @@ from typing import Any
 
 from ...runtime.errors import quote
 from ...runtime.format import MAX_ENTRIES, value_at, whole
+from ..listing import some
 from .conditions import curve
 from .extends import offered
-from .merge import BROKEN, Table, items, table, tables
-from .mistakes import MistakeLog, some
+from .mistakes import MistakeLog
 from .spans import KeyPath
+from .tables import BROKEN, Table, items, table, tables
 
 NAME_KEYS = ("only_with", "never_with")  # each holds ids and tags of units
 LINK_KEYS = (*NAME_KEYS, "upgrade")

@@ -5,22 +5,12 @@ from typing import Any
 
 from ...runtime.errors import quote
 from ...runtime.format import MAX_BATTLE_PARTS, MAX_COPIES, MAX_MISSION_DEPTH
+from ..listing import some
 from .links import LinkCheck
-from .merge import (
-    BROKEN,
-    SOURCES,
-    Table,
-    ancestry,
-    is_set,
-    items,
-    listed,
-    lookup,
-    parents,
-    table,
-    tables,
-)
-from .mistakes import Mistake, MistakeLog, some
+from .merge import SOURCES, ancestry, is_set, parents
+from .mistakes import Mistake, MistakeLog
 from .spans import KeyPath, dotted
+from .tables import BROKEN, Table, items, listed, lookup, table, tables
 
 _GIVE_SOURCE = "armies = { army = weight }, lists or missions"
 
@@ -31,7 +21,7 @@ def fieldings(mission: Table) -> Iterator[tuple[KeyPath, Table]]:
     yield from ((("groups", name), group) for name, group in tables(mission.get("groups")).items())
 
 
-def sources(thing: Table) -> list[str]:
+def source_keys(thing: Table) -> list[str]:
     return [key for key in SOURCES if is_set(thing, key)]
 
 
@@ -76,7 +66,7 @@ def gaps(mission: Table) -> Iterator[Mistake]:
     """What a mission lacks, and an heir may add. The paths are within the mission."""
     if mission.get("groups") is BROKEN:
         return
-    groups, own = tables(mission.get("groups")), sources(mission)
+    groups, own = tables(mission.get("groups")), source_keys(mission)
     if not is_set(mission, "groups"):
         if not own:
             text = "needs either armies = { army = weight }, lists, missions or groups. Add one."
@@ -85,7 +75,7 @@ def gaps(mission: Table) -> Iterator[Mistake]:
             yield Mistake(("budget",), "is missing. Add a line: budget = ...", "missing")
     unpaid = []
     for name, group in groups.items():
-        if not (source := sources(group) or own):
+        if not (source := source_keys(group) or own):
             text = f"has nothing to draw from. Give it, or its mission, {_GIVE_SOURCE}."
             yield Mistake(("groups", name), text, "no_source")
         elif "missions" not in source and "budget" not in group and "budget" not in mission:
@@ -180,7 +170,7 @@ class MissionCheck:
             if _is_open(group) and _least(group, "share") and _least(group, "chance_pct"):
                 count, each = (
                     int(_least(group, "count")),
-                    of_draw(group) if sources(group) else shared,
+                    of_draw(group) if source_keys(group) else shared,
                 )
                 copies, parts = copies + count * (each[0] + 1), parts + count * (each[1] + 1)
             if copies > MAX_COPIES or parts > MAX_BATTLE_PARTS:
@@ -200,7 +190,7 @@ class MissionCheck:
 def _mistakes(mission: Table) -> Iterator[Mistake]:
     """The mistakes that a base may not have either. The paths are within the mission."""
     for at, thing in fieldings(mission):
-        if len(given := [key for key in sources(thing) if thing[key] is not BROKEN]) > 1:
+        if len(given := [key for key in source_keys(thing) if thing[key] is not BROKEN]) > 1:
             text = f"needs either {' or '.join(given)}, and only one of them. Keep one."
             yield Mistake(
                 at,

@@ -40,9 +40,3 @@ class InvalidCampaignError(CampaignError):
         self.mistakes = dict(mistakes)
         unique = dict.fromkeys([*problems, *self.mistakes])
         super().__init__(sorted(unique, key=lambda p: (p.file, p.line or 0)))
-
-
-def some(names: list[str], most: int = 8) -> str:
-    """The first few names, for a message."""
-    rest = len(names) - most
-    return ", ".join(names[:most]) + (f" and {rest:,} more" if rest > 0 else "")

@@ -11,13 +11,13 @@ from typing import Literal
 from .folders import files_under
 
 SourcePath = str | PathLike[str]
-Kind = Literal["toml", "json", "sheets", "extracted", "patch"]
-_BY_SUFFIX: dict[str, Kind] = {
+SourceKind = Literal["toml", "json", "sheets", "extracted", "patch"]
+_BY_SUFFIX: dict[str, SourceKind] = {
     ".json": "json",
     ".kdl": "patch",
     **dict.fromkeys([".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".csv", ".tsv"], "sheets"),
 }
-_BY_CONTENT: dict[str, Kind] = {
+_BY_CONTENT: dict[str, SourceKind] = {
     "ArmyTemplate.json": "extracted",
     "campaign.toml": "toml",
     "modpack.json": "patch",  # a kit's mod may hold TOML for other tools
@@ -27,14 +27,14 @@ _BY_CONTENT: dict[str, Kind] = {
     "*.[cC][sS][vV]": "sheets",
 }
 # What a folder of each kind is read for, besides the signs above.
-_PARTS: dict[Kind, list[str]] = {
+_PARTS: dict[SourceKind, list[str]] = {
     "extracted": ["*Template.json"],
     "patch": ["stats/*.json", "clones/*.json", "templates.json"],
     "sheets": ["*.tsv"],
 }
 
 
-def kind_of(source: SourcePath) -> Kind:
+def kind_of(source: SourcePath) -> SourceKind:
     """A file goes by its suffix, and a folder by the first thing that it is known to hold."""
     path = Path(source)
     if source == "demo" or not path.is_dir():
@@ -47,7 +47,7 @@ def folder_of(source: Path) -> Path | None:
     return source if source.is_dir() else source.parent if source.name == "modpack.json" else None
 
 
-def is_part(kind: Kind, inner: Path) -> bool:
+def is_part(kind: SourceKind, inner: Path) -> bool:
     """Whether a file at this path in a folder of this kind is read, or makes it another kind."""
     kinds = list(_BY_CONTENT.values())
     if kind == "json":  # a modpack.json, given by its own name

@@ -5,12 +5,12 @@ from collections.abc import Collection, Container, Iterator
 from ...runtime.errors import quote
 from ...runtime.format import MAX_UNITS
 from .links import all_tags
-from .merge import BROKEN, Table, items, listed, table, tables
 from .missions import is_battle, outermost
 from .mistakes import MistakeLog
 from .model import BUILT_IN_STATS
 from .patterns import is_pattern, matching, no_match
 from .spans import KeyPath
+from .tables import BROKEN, Table, items, listed, table, tables
 
 SUBJECTS = ("unit", "tag", "stat", "army")
 MEASURES = ("chance_pct", "mean", "share_pct")

@@ -10,12 +10,13 @@ from .consistency import Consistency
 from .documents import Document
 from .extends import inherit
 from .inputs import InputCheck
-from .merge import HEIRS, Table, apply_mod, items, join, lookup, parents, tables
+from .merge import HEIRS, apply_mod, join, parents
 from .missions import MissionCheck, bases
 from .mistakes import InvalidCampaignError, Mistake, MistakeLog
 from .model import CampaignFile, Rule
 from .rules import RuleCheck, rule_missions
 from .spans import KeyPath
+from .tables import Table, items, lookup, tables
 from .validation import validate
 
 

@@ -9,7 +9,7 @@ from pydantic_core import ErrorDetails
 from ...runtime.errors import quote
 from ...runtime.format import MAX_CHOICES
 from .conditions import COUNT_KEYS
-from .merge import BROKEN, Table, is_extra
+from .merge import is_extra
 from .mistakes import MistakeLog
 from .model import (
     CURVE,
@@ -28,6 +28,7 @@ from .model import (
 )
 from .near_keys import near_key
 from .spans import KeyPath
+from .tables import BROKEN, Table
 
 _CURVE = "a number, or [progress, value] points such as [[0, 10], [50, 25]]"
 _FORMS = {

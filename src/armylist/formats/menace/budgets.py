@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from statistics import mean
 
-from ...authoring.load.merge import Table
+from ...authoring.load.tables import Table
 from ...runtime.format import MAX_BUDGET
 
 Points = Sequence[Sequence[float]]

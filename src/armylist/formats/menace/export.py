@@ -11,7 +11,7 @@ from .game import Block, Op
 from .slots import Slot, army_slots, mark, mission_slots, require_game
 from .unsupported import source_of, unsupported
 
-TWIN = "_reinforcements"
+LATER = "_reinforcements"  # ends the id of the army for forces that arrive mid-mission
 
 
 def patch_files(
@@ -72,9 +72,9 @@ class _Patch:
                 changed.append(name)
                 yield self._block(game.ARMY, "armies", name, ops)
         for name in changed:
-            if name + TWIN in armies and name + TWIN not in changed:
+            if name + LATER in armies and name + LATER not in changed:
                 note(
-                    f"{name} changed, but {name}{TWIN} did not, so the forces that arrive "
+                    f"{name} changed, but {name}{LATER} did not, so the forces that arrive "
                     "mid-mission stay as they were."
                 )
 

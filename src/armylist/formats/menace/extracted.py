@@ -5,10 +5,10 @@ from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
+from ...authoring.listing import some
 from ...authoring.load.documents import Converted, Place
-from ...authoring.load.merge import Table
-from ...authoring.load.mistakes import some
 from ...authoring.load.spans import KeyPath
+from ...authoring.load.tables import Table
 from ...runtime.errors import RequestError, note, quote, refusal
 from ...runtime.files import read_json
 from ...runtime.format import MAX_BUDGET, MAX_CHOICES

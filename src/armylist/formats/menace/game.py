@@ -6,7 +6,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from ...authoring.load.documents import Place
-from ...authoring.load.merge import Table
+from ...authoring.load.tables import Table
 from ...runtime.format import MAX_BUDGET, MAX_WEIGHT
 
 UNIT, ARMY, MISSION = "EntityTemplate", "ArmyTemplate", "GenericMissionTemplate"

@@ -7,7 +7,7 @@ from ...runtime.errors import quote, refusal
 from . import game
 from .game import Block, Op
 from .jiangyu import DEPTH
-from .json_lines import Json, open_json
+from .json_lines import JsonNode, open_json
 
 FILE = "templates.json"
 _SCALARS = ("boolean", "byte", "int32", "single", "string", "enumValue")
@@ -27,26 +27,26 @@ def read(path: Path) -> list[Block]:
     ]
 
 
-def _get(parent: Json, key: str) -> Any:
+def _get(parent: JsonNode, key: str) -> Any:
     return (parent.value if isinstance(parent.value, dict) else parent.members()).get(key)
 
 
-def _text(parent: Json, key: str, default: str | None = None) -> str:
+def _text(parent: JsonNode, key: str, default: str | None = None) -> str:
     value = default if (found := _get(parent, key)) is None else found
     if not isinstance(value, str):
         raise parent.place.error(f"{quote(key)} must be text. Compile the mod again.")
     return value
 
 
-def _kind(parent: Json) -> str:
+def _kind(parent: JsonNode) -> str:
     return _text(parent, "templateType", game.UNIT).rpartition(".")[2]
 
 
-def _ops(parent: Json, key: str, depth: int) -> list[Op]:
+def _ops(parent: JsonNode, key: str, depth: int) -> list[Op]:
     return [_op(each, depth) for each in parent.elements(key)] if depth < DEPTH else []
 
 
-def _op(item: Json, depth: int) -> Op:
+def _op(item: JsonNode, depth: int) -> Op:
     """The compiler flattens `set "A" index=0 { ... }` to operations that each have a descent."""
     value, inner = None, []
     held = item.members().get("value")

@@ -14,7 +14,7 @@ from .game import MAX_PATCH_BYTES
 _TOKEN = re.compile(r"[^\s,:]")
 
 
-class Json(NamedTuple):
+class JsonNode(NamedTuple):
     """A value, and where its key stands in the text."""
 
     value: Any
@@ -28,7 +28,7 @@ class Json(NamedTuple):
     def place(self) -> Place:
         return Place(self.file, self.line)
 
-    def items(self) -> Iterator["Json"]:
+    def items(self) -> Iterator["JsonNode"]:
         """An object's members or an array's elements. The text is known to be JSON."""
         decoder, at, line = json.JSONDecoder(), self.start + 1, self.line
         counted = self.start
@@ -38,14 +38,14 @@ class Json(NamedTuple):
             start = _skip(self.text, at)
             at = decoder.raw_decode(self.text, start)[1]
             line, counted = line + self.text.count("\n", counted, start), start
-            yield Json(self.value[key], str(key), self.file, self.text, start, line)
+            yield JsonNode(self.value[key], str(key), self.file, self.text, start, line)
 
-    def members(self) -> dict[str, "Json"]:
+    def members(self) -> dict[str, "JsonNode"]:
         if self.value is not None and not isinstance(self.value, dict):
             raise self.place.error(f"{quote(self.key)} must be an object: {{ ... }}.")
         return {item.key: item for item in self.items()} if self.value else {}
 
-    def elements(self, key: str) -> list["Json"]:
+    def elements(self, key: str) -> list["JsonNode"]:
         """Those of the array that this object has under `key`, if it has one."""
         listed = self.members().get(key)
         if listed is None or listed.value is None:
@@ -60,7 +60,7 @@ def _skip(text: str, at: int) -> int:
     return next(_TOKEN.finditer(text, at)).start()
 
 
-def open_json(path: Path) -> Json:
+def open_json(path: Path) -> JsonNode:
     value, content = read_json(path, MAX_PATCH_BYTES), read_bytes(path, MAX_PATCH_BYTES)
     text = content.decode(json.detect_encoding(content), "surrogatepass")
-    return Json(value, path.name, str(path), text, _skip(text, 0))
+    return JsonNode(value, path.name, str(path), text, _skip(text, 0))

@@ -7,11 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ...authoring.load.merge import Table
+from ...authoring.load.tables import Table
 from ...runtime.errors import note, quote, refusal
 from . import game
 from .game import Block, Op
-from .json_lines import Json, open_json
+from .json_lines import JsonNode, open_json
 
 MANIFEST = "modpack.json"
 _NUMBERS = (game.COST, game.START, *game.MULTIPLIERS, *game.KEYS)
@@ -51,12 +51,12 @@ def read(path: Path) -> list[Block]:
     return blocks
 
 
-def _beside(manifest: Path, folder: str) -> dict[str, Json]:
+def _beside(manifest: Path, folder: str) -> dict[str, JsonNode]:
     paths = sorted((manifest.parent / folder).glob("*.json")) if manifest.name == MANIFEST else []
     return {path.stem: open_json(path) for path in paths}
 
 
-def _fields(parent: Json, depth: int = 0) -> Iterator[Op]:
+def _fields(parent: JsonNode, depth: int = 0) -> Iterator[Op]:
     for key, item in parent.members().items():
         field, value = _FIELDS.get(key.lower(), key), item.value
         if field in _LISTS and depth < 2:
@@ -72,10 +72,10 @@ def _fields(parent: Json, depth: int = 0) -> Iterator[Op]:
             yield Op("set", field, value, place=item.place)
 
 
-def _list(field: str, listed: Json, depth: int) -> Iterator[Op]:
+def _list(field: str, listed: JsonNode, depth: int) -> Iterator[Op]:
     """The loader updates, then removes from the highest position down, then appends."""
 
-    def element(verb: str, item: Json, at: Any = None) -> Op:
+    def element(verb: str, item: JsonNode, at: Any = None) -> Op:
         return Op(verb, field, None, at, list(_fields(item, depth)), item.place)
 
     if isinstance(listed.value, list):
@@ -88,7 +88,7 @@ def _list(field: str, listed: Json, depth: int) -> Iterator[Op]:
         )
         note(str(listed.place.problem(why)))
         return
-    steps: dict[str, list[Json]] = {step: [] for step in _STEPS}
+    steps: dict[str, list[JsonNode]] = {step: [] for step in _STEPS}
     for step, item in listed.members().items():
         if step not in steps:
             note(f"{item.file}:{item.line}: the Modkit ignores {quote(step)} in {field}.")

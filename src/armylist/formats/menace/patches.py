@@ -6,9 +6,9 @@ from pathlib import Path
 
 from ...authoring.edit.inheritance import inherited
 from ...authoring.load.documents import Converted, Place
-from ...authoring.load.merge import Table, lookup
 from ...authoring.load.source import SourceCampaign
 from ...authoring.load.spans import KeyPath
+from ...authoring.load.tables import Table, lookup
 from ...runtime.errors import note, quote, suggest
 from ...runtime.format import MAX_ENTRIES
 from . import game

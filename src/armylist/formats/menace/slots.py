@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from ...authoring.load.merge import Table
 from ...authoring.load.source import SourceCampaign
 from ...authoring.load.spans import KeyPath
+from ...authoring.load.tables import Table
 from ...runtime.errors import CampaignError, refusal
 from .game import ARMIES, fresh_key
 

@@ -13,7 +13,7 @@ from ...runtime.errors import quote, suggest
 from . import game
 from .slots import mark
 
-Found = Iterator[tuple[KeyPath, str]]  # each value that the game cannot hold, and why
+Refusals = Iterator[tuple[KeyPath, str]]  # each value that the game cannot hold, and why
 # Every other key that a mod changes is refused, so a key that is added later cannot be dropped.
 _FOR_ARMYLIST = {"name", "extra", "silence", "extends", "unset", "stats"}
 _WHY = {
@@ -61,7 +61,7 @@ _WHY_CURVE = {
 _ARMIES_ONLY = ("progress", "weight")  # of a faction's keys
 
 
-def unsupported(base: SourceCampaign, modded: SourceCampaign) -> Found:
+def unsupported(base: SourceCampaign, modded: SourceCampaign) -> Refusals:
     old, new = base.file, modded.file
     for name in new.inputs:
         if new.inputs[name] != old.inputs.get(name):
@@ -100,13 +100,13 @@ def _changed(old: BaseModel, new: BaseModel, *supported: str) -> list[str]:
     return [key for key in keys if getattr(old, key) != getattr(new, key)]
 
 
-def _others(path: KeyPath, old: BaseModel, new: BaseModel, *supported: str) -> Found:
+def _others(path: KeyPath, old: BaseModel, new: BaseModel, *supported: str) -> Refusals:
     for key in _changed(old, new, *supported):
         why = _WHY | _WHY_CURVE if isinstance(getattr(new, key), list) else _WHY
         yield (*path, key), why.get(key, "the game has no such setting. Drop it.")
 
 
-def _source(base: SourceCampaign, modded: SourceCampaign, section: str, name: str) -> Found:
+def _source(base: SourceCampaign, modded: SourceCampaign, section: str, name: str) -> Refusals:
     source, known = source_of(base, modded, section, name), getattr(base.file, section)
     if not game.is_id(name):
         yield (section, name), "this id is too long or odd for the game. Choose a plain one."
@@ -120,14 +120,14 @@ def _source(base: SourceCampaign, modded: SourceCampaign, section: str, name: st
         yield (section, name, "extra", "menace", "clone"), message
 
 
-def _weight(path: KeyPath, old: Any, new: Any) -> Found:
+def _weight(path: KeyPath, old: Any, new: Any) -> Refusals:
     if new != old and isinstance(new, list):
         yield path, "the game has no curves. Give one weight, and the unit or army a window."
     elif new != old and (new % 1 or new > game.MAX_INT):
         yield path, f"the game's weights are whole, up to {game.MAX_INT:,}; not {new:g}. Round it."
 
 
-def _army(base: SourceCampaign, modded: SourceCampaign, name: str) -> Found:
+def _army(base: SourceCampaign, modded: SourceCampaign, name: str) -> Refusals:
     path, new = ("armies", name), modded.file.armies[name]
     if (old := base.file.armies.get(name)) is None:
         yield from _source(base, modded, "armies", name)
@@ -151,7 +151,7 @@ def _army(base: SourceCampaign, modded: SourceCampaign, name: str) -> Found:
             yield (*at, "max"), f"the game has no max. {fix}"
 
 
-def _limits(path: KeyPath, old: dict[str, model.Limit], new: dict[str, model.Limit]) -> Found:
+def _limits(path: KeyPath, old: dict[str, model.Limit], new: dict[str, model.Limit]) -> Refusals:
     others = bool(old.keys() - new.keys())
     for tag, limit in new.items():
         keys = _changed(old.get(tag, model.Limit()), limit)
@@ -166,7 +166,7 @@ def _cap(source: SourceCampaign, key: str, entry: model.Entry) -> int | None:
     return game.free_cap(unit.cost, entry.after_pick) if unit else None
 
 
-def _mission(base: SourceCampaign, modded: SourceCampaign, name: str) -> Found:
+def _mission(base: SourceCampaign, modded: SourceCampaign, name: str) -> Refusals:
     path, new, old = ("missions", name), modded.file.missions[name], base.file.missions.get(name)
     if old is not None and not _changed(old, new):
         return

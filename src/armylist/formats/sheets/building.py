@@ -4,13 +4,17 @@ from collections import defaultdict
 from copy import deepcopy
 from typing import Any
 
+from ...authoring.listing import some
 from ...authoring.load import model
 from ...authoring.load.documents import Place
-from ...authoring.load.merge import BROKEN, Table, lookup, table, tables
-from ...authoring.load.mistakes import SUGGESTIONS, some
+from ...authoring.load.mistakes import SUGGESTIONS
 from ...authoring.load.spans import KeyPath, dotted
+from ...authoring.load.tables import BROKEN, Table, lookup, table, tables
 from ...runtime.errors import Problem, note, quote, suggest
 from . import columns as layout
+from .cells.forms import GATES, WEIGHTS
+from .cells.gates import meaning
+from .cells.inputs import KnownInputs, read_default
 from .columns import (
     DEFAULT,
     ENTRIES,
@@ -23,9 +27,6 @@ from .columns import (
     Column,
     Sheet,
 )
-from .forms import GATES, WEIGHTS
-from .gates import meaning
-from .inputs import Inputs, read_default
 from .order import STEPS, spread
 from .records import Record
 from .rules import pair_rules
@@ -59,7 +60,7 @@ class CampaignBuilder:
         }
         if INPUTS in sheets:
             self._read_things(INPUTS, sheets[INPUTS])
-        inputs = Inputs(self.data.get("inputs"))
+        inputs = KnownInputs(self.data.get("inputs"))
         for sheet in [each for each in SHEETS.values() if each in sheets and each is not INPUTS]:
             ids = {row.values[key] for row in sheets[sheet] for key in sheet.keys}
             for row in sheets[sheet]:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ...authoring.load import model
-from ...authoring.load.merge import Table
 from ...authoring.load.spans import KeyPath
-from . import forms
-from .forms import Form
+from ...authoring.load.tables import Table
+from .cells import forms
+from .cells.forms import Form
 
 FORMAT = 2  # which adds the columns with `since=2`, curves for counts, and several parents
 GUIDE = "Guide"

@@ -7,8 +7,10 @@ from difflib import get_close_matches
 from functools import cache
 from itertools import islice
 
-from ...authoring.load.mistakes import some
+from ...authoring.listing import some
 from ...runtime.errors import Problem, note, quote
+from .cells.forms import plain, read_text
+from .cells.grid import BadCell, Cell, CellGrid, CellRow
 from .columns import (
     CAMPAIGN,
     FACTIONS,
@@ -24,8 +26,6 @@ from .columns import (
     Column,
     Sheet,
 )
-from .forms import plain, read_text
-from .grid import BadCell, Cell, CellGrid, Row
 
 HEADER_ROWS = 30  # the filled rows among which the header is looked for
 _SHORT = {"minimum": "min", "maximum": "max", "pct": "", "percent": ""}
@@ -158,7 +158,7 @@ def _fits(grid: CellGrid, named: Sheet | None) -> list[SheetMatch]:
     return [each for each in fits if each.sheet.keys] or fits
 
 
-def _names(sheet: Sheet, row: Row) -> Iterator[tuple[int, str]]:
+def _names(sheet: Sheet, row: CellRow) -> Iterator[tuple[int, str]]:
     """Where the row has a header such as "Stat: hp", and what follows its colon."""
     for at, cell in row.items() if sheet.named else ():
         word, colon, name = plain(cell).partition(":")

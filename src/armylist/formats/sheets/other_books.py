@@ -11,7 +11,7 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from ...runtime.errors import CampaignError, note, refusal
 from ...runtime.files import read_bytes
-from .grid import MAX_CELLS, MAX_SHEET_BYTES, MAX_SHEETS, BadCell, CellGrid
+from .cells.grid import MAX_CELLS, MAX_SHEET_BYTES, MAX_SHEETS, BadCell, CellGrid
 from .xlsx import MAX_UNPACKED, Marks, sheet_rows
 
 SUFFIXES = (".xls", ".ods")

@@ -4,21 +4,21 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ...authoring.load.documents import Converted
-from ...authoring.load.merge import Table
 from ...authoring.load.mistakes import InvalidCampaignError, Mistake
 from ...authoring.load.model import VALUE_CODES
 from ...authoring.load.source import SourceCampaign
 from ...authoring.load.spans import dotted
+from ...authoring.load.tables import Table
 from ...runtime.errors import CampaignError, Problem, refusal
 from .building import ID, CampaignBuilder
+from .cells.grid import UTF_8, CellGrid
 from .columns import CAMPAIGN, FACTIONS, FORMAT, VERSION, Sheet
-from .grid import UTF_8, CellGrid
+from .csv import SUFFIXES, csv_grids
 from .headers import SheetMatch, drop_borrowed, find_sheets
-from .own import OwnTables
+from .own.reading import OwnTables
+from .own.tables import HeaderMap
 from .records import Record, records
-from .tables import HeaderMap
-from .text import SUFFIXES, csv_grids
-from .twins import refuse_twins
+from .similar_ids import refuse_similar_ids
 
 # By a mistake's code, its text for someone who is looking at cells.
 _TEXTS = {
@@ -110,7 +110,7 @@ def _document(
     if not sheets and not problems:
         raise refusal(path, "holds no table of a campaign. `armylist export` shows the layout.")
     if CAMPAIGN not in sheets:  # an exported campaign may have such ids on purpose
-        refuse_twins(sheets, onto)
+        refuse_similar_ids(sheets, onto)
     built = CampaignBuilder(sheets, onto, problems, own.order if own else {})
     document = SheetsDocument(path, "", built.data, built.places)
     if not problems:

@@ -6,21 +6,21 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from ...authoring.listing import some
 from ...authoring.load.documents import Place
-from ...authoring.load.merge import BROKEN, Table, lookup
-from ...authoring.load.mistakes import some
 from ...authoring.load.source import SourceCampaign
 from ...authoring.load.spans import KeyPath
+from ...authoring.load.tables import BROKEN, Table, lookup
 from ...runtime.errors import CampaignError, Problem, note, quote
-from . import forms
+from .cells import forms
+from .cells.factors import read_factors, write_factors
+from .cells.forms import ASIDE, COUNT, ERROR, FACTORS, GATES, PARENTS, CellError, plain, read_cell
+from .cells.gates import read_gates, write_gates
+from .cells.grid import Cell, letters
+from .cells.inputs import KnownInputs
+from .cells.options import OPTIONS
 from .columns import ENTRIES, ENTRY, SHEETS, UNIT, VERSION, Column, Sheet
-from .factors import read_factors, write_factors
-from .forms import ASIDE, COUNT, ERROR, FACTORS, GATES, PARENTS, CellError, plain, read_cell
-from .gates import read_gates, write_gates
-from .grid import Cell, letters
 from .headers import SheetMatch
-from .inputs import Inputs
-from .options import OPTIONS
 
 MAX_CELL_TEXT = 32_767  # what Excel holds in a cell
 _READERS = {GATES: read_gates, FACTORS: read_factors} | {f: o.read for f, o in OPTIONS.items()}
@@ -59,7 +59,7 @@ class Record:
                 self.values[column] = self.refuse(column, f"{column.header} {error}")
         return self.values[column]
 
-    def finish(self, inputs: Inputs, ids: Container[str]) -> None:
+    def finish(self, inputs: KnownInputs, ids: Container[str]) -> None:
         """Some cells stay text until the inputs, and the `ids` that they may list, are known."""
         for column in self.values:
             if column.form in _READERS:
@@ -114,7 +114,7 @@ def _is_aside(first: str, cells: int) -> bool:
 def rows(source: SourceCampaign, sheet: Sheet) -> Iterator[tuple[KeyPath, list[Cell | None]]]:
     """Each thing's path, and its cells under the sheet's `written_columns`."""
     columns = sheet.written_columns(source.written)
-    inputs = Inputs(source.written.get("inputs"))
+    inputs = KnownInputs(source.written.get("inputs"))
     version = _lowest_format(source.written) if VERSION in sheet.columns else None
     for path, thing in sheet.things(source.written):
         values = {column: lookup(thing, column.path) for column in columns}

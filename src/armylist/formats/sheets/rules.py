@@ -4,9 +4,10 @@ from collections import defaultdict, deque
 from collections.abc import Iterator
 
 from ...authoring.edit.edits import Drop, Edit, Put, differences
-from ...authoring.load.merge import Table, expand, table
+from ...authoring.load.merge import expand
 from ...authoring.load.model import Rule
-from .gates import meaning
+from ...authoring.load.tables import Table, table
+from .cells.gates import meaning
 
 _SUBJECT = ("mission", "unit", "tag", "stat", "army")
 _LIKENESSES = (

@@ -11,9 +11,9 @@ from ...authoring.load.model import ListChoice
 from ...authoring.load.source import SourceCampaign
 from ...authoring.load.spans import KeyPath
 from ...runtime.format import Fill
-from . import forms
+from .cells import forms
+from .cells.grid import Cell, Percent, letters, shown
 from .columns import ENTRIES, ENTRY, GUIDE, ODDS, SHEETS, Column, Sheet
-from .grid import Cell, Percent, letters, shown
 from .odds import Stages, army_odds
 from .records import rows
 

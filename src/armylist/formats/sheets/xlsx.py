@@ -17,15 +17,15 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from ...runtime.errors import CampaignError, refusal
 from ...runtime.files import read_bytes
-from .grid import (
+from .cells.grid import (
     MAX_CELLS,
     MAX_SHEET_BYTES,
     MAX_SHEETS,
     BadCell,
     Cell,
     CellGrid,
+    CellRow,
     Percent,
-    Row,
     shown,
 )
 
@@ -62,8 +62,8 @@ def workbook_grids(path: Path) -> list[CellGrid]:
         raise refusal(path, f"{cause}. Save it again as a plain .xlsx.") from None
 
 
-def sheet_rows(sheet: CalamineSheet, marks: Marks) -> dict[int, Row]:
-    rows: dict[int, Row] = {}
+def sheet_rows(sheet: CalamineSheet, marks: Marks) -> dict[int, CellRow]:
+    rows: dict[int, CellRow] = {}
     for number, values in enumerate(sheet.to_python(skip_empty_area=False), 1):
         for at, value in enumerate(values):
             if value != "" and (cell := _cell(value, (number, at) in marks)) != "":

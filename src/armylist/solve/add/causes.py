@@ -5,12 +5,13 @@ from statistics import fmean
 import numpy as np
 
 from ...analysis.odds.battle_cache import BattleCache
-from ...analysis.wording import some
+from ...analysis.wording import LISTED
+from ...authoring.listing import some
 from ...engines.packed import spare
 from ...runtime.candidates import ArmyCandidate
 from ...runtime.plan import NoPlan, make_plan
 from ...runtime.resolve import Resolved
-from ..places import ArmyUse, Held, never_exact, with_seeds
+from ..places import ArmyUse, UnitCounts, never_exact, with_seeds
 from .aim import Aim
 
 ROLLS = 10_000
@@ -29,16 +30,16 @@ def _from_elsewhere(shared: BattleCache, places: list[ArmyUse], unit: str, aim: 
     values, names, battles = [], set[str](), set[str]()
     for place, seeds in with_seeds(places, 0, ROLLS):
         counts, budget = place.from_elsewhere(shared, seeds, unit)
-        total = Held({unit: np.sum([*counts.values()], axis=0)} if counts else {}, budget)
+        total = UnitCounts({unit: np.sum([*counts.values()], axis=0)} if counts else {}, budget)
         values.append(total.measure(aim.measure, unit, shared.index.units[unit]["cost"]))
         names.update(counts)
         if counts and not isinstance(place.step, Resolved):
             battles.add(place.step.request.mission or "")
     if (value := fmean(values, [place.times for place in places])) <= aim.value:
         return ""
-    whole = f"The whole battle counts in {some(sorted(battles))}. " if battles else ""
+    whole = f"The whole battle counts in {some(sorted(battles), LISTED)}. " if battles else ""
     return (
-        f"{whole}{unit} also comes from {some(sorted(names))}, and that alone gives "
+        f"{whole}{unit} also comes from {some(sorted(names), LISTED)}, and that alone gives "
         f"{aim.show(value)}. Ask for more than that, or make it rarer there."
     )
 
@@ -78,7 +79,9 @@ def _why_too_few(shared: BattleCache, places: list[ArmyUse], unit: str, aim: Aim
     def allowed(place: ArmyUse) -> float:
         """The measure of one force with all the copies that the caps and the budget allow."""
         plan, index = place.army.plan, place.army.pool.index(unit)
-        most = Held({unit: spare(plan)[[index]] + plan.base.counts[index]}, plan.problem.budget)
+        most = UnitCounts(
+            {unit: spare(plan)[[index]] + plan.base.counts[index]}, plan.problem.budget
+        )
         return most.measure(aim.measure, unit, shared.index.units[unit]["cost"])
 
     if places[0].army.pool.problem.fill == "exact" and (

@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 
 from ...analysis.grid import Pins
 from ...analysis.odds.battle_cache import BattleCache
-from ...analysis.windows import armies_of
+from ...analysis.reach import armies_of
 from ...authoring.edit.edits import Put, edited
-from ...authoring.load.merge import Table, ancestry, parents
+from ...authoring.load.merge import ancestry, parents
 from ...authoring.load.source import SourceCampaign
 from ...authoring.load.spans import KeyPath
-from ...engines.sampler import Tick
+from ...authoring.load.tables import Table
+from ...engines.tick import Tick
 from ...runtime.campaign import Campaign
 from ...runtime.context import find
 from ...runtime.errors import CannotFieldError, RequestError, quote, suggest
@@ -26,7 +27,7 @@ from .weights import ROLLS, Weights
 FRESH_SEEDS = 1 << 31  # the result is measured on seeds that the search did not use
 
 
-class Shift(NamedTuple):
+class OtherUnit(NamedTuple):
     """Another unit of the army: its (before, after) chance and share."""
 
     unit: str
@@ -47,12 +48,12 @@ class Heir(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Solved:
+class SolvedArmy:
     army: str
     weight: Weight
     reached: float
     met: bool
-    others: list[Shift]  # those that lose the most supply first
+    others: list[OtherUnit]  # those that lose the most supply first
     inherited_by: list[str]  # the heirs that are left with this weight
     heirs: list[Heir]
     weight_before: Weight | None  # of an entry that was there
@@ -94,7 +95,7 @@ def add(
     tick: Tick | None = None,
     pins: Pins | None = None,
     overrides: bool = True,
-) -> tuple[SourceCampaign, list[Solved]]:
+) -> tuple[SourceCampaign, list[SolvedArmy]]:
     """`unit_keys` and `entry_keys` are keys of the file, such as "cost" and "max".
 
     An entry that is already there with a curve keeps the curve's shape. With `overrides`, an heir
@@ -131,7 +132,7 @@ def add(
     new = with_weights(weights.own)
     before, after = BattleCache(source.campaign), BattleCache(new.campaign)
 
-    def outcome(army: str, old: BattleCache | None) -> tuple[float, list[Shift], bool, str]:
+    def outcome(army: str, old: BattleCache | None) -> tuple[float, list[OtherUnit], bool, str]:
         found = places_of(after, army, unit, pins)
         reached, others = _confirm(old, after, found, unit, aim)
         if weights.meets(army, reached):
@@ -156,7 +157,7 @@ def add(
         entry = source.file.armies[army].units.get(unit)
         earlier = entry.weight if entry else None
         solved.append(
-            Solved(army, weights.of(army), reached, met, others, same, family, earlier, cause)
+            SolvedArmy(army, weights.of(army), reached, met, others, same, family, earlier, cause)
         )
     return new, solved
 
@@ -201,7 +202,7 @@ def _places_of_heir(
 
 def _confirm(
     old: BattleCache | None, new: BattleCache, places: list[ArmyUse], unit: str, aim: Aim
-) -> tuple[float, list[Shift]]:
+) -> tuple[float, list[OtherUnit]]:
     """The measure over the places where the unit can appear, and what the others gain or lose."""
     values, pairs, units = [], [], new.index.units
     for place, seeds in with_seeds(places, FRESH_SEEDS, ROLLS):
@@ -217,6 +218,6 @@ def _confirm(
         return a, b
 
     names = sorted({name for earlier, _, _ in pairs for name in earlier.counts} - {unit})
-    others = [Shift(name, both(name, "chance"), both(name, "share")) for name in names]
+    others = [OtherUnit(name, both(name, "chance"), both(name, "share")) for name in names]
     others.sort(key=lambda other: other.share[1] - other.share[0])
     return fmean(values, [place.times for place in places]), others

@@ -8,8 +8,8 @@ from statistics import fmean, median
 from scipy.optimize import brentq
 
 from ...analysis.odds.battle_cache import BattleCache
-from ...analysis.windows import armies_of
-from ...engines.sampler import Tick
+from ...analysis.reach import armies_of
+from ...engines.tick import Tick
 from ...runtime.resolve import Resolved
 from ..numbers import Weight, scaled, typed
 from ..places import ArmyUse, with_seeds

@@ -10,13 +10,13 @@ from ...analysis.check.mission import check_mission
 from ...analysis.check.scope import Scope
 from ...analysis.odds.cache import OddsCache
 from ...authoring.load.documents import Document
-from ...authoring.load.merge import Table
 from ...authoring.load.source import SourceCampaign
+from ...authoring.load.tables import Table
 from ...engines.packed import Floats
 from ...engines.sampler import Sampler
 from ...runtime.request import Request
 from ...runtime.resolve import resolve
-from .curves import Model, written
+from .curves import ShareModel, written
 from .list_stats import ListStats, bands, fractions
 
 ROLLS = 5_000  # for one look at an army, over all its steps
@@ -28,7 +28,7 @@ LACKING = 0.1  # of forces: a unit that every list of a stretch holds, and more 
 
 class TrialArmy:
     def __init__(self, source: SourceCampaign, stats: ListStats) -> None:
-        self.source, self.stats, self.model = source, stats, Model(stats)
+        self.source, self.stats, self.model = source, stats, ShareModel(stats)
         self.keys = [stats.keys(unit) for unit in range(len(stats.units))]
         self.tries: int | None = None
         self.max_units: int | None = None

@@ -6,8 +6,9 @@ The fit runs on even steps from the least budget to the most, in place of progre
 from typing import Any, NamedTuple
 
 from ...analysis.odds.cache import OddsCache
-from ...analysis.windows import reach, window
-from ...authoring.load.merge import Table
+from ...analysis.reach import reach
+from ...analysis.windows import window
+from ...authoring.load.tables import Table
 from ...runtime.campaign import Campaign
 from ...runtime.request import Request
 from ...runtime.resolve import Resolved, resolve

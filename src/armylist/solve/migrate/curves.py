@@ -28,7 +28,7 @@ class Fit(NamedTuple):
     moved: float
 
 
-class Model:
+class ShareModel:
     def __init__(self, stats: ListStats) -> None:
         self.stats = stats
         self.bands = bands(len(stats.progress), BANDS)

@@ -21,7 +21,7 @@ ROLLS = 200  # at each step
 
 
 @dataclass(frozen=True)
-class Pair:
+class BeforeAfter:
     before: float
     after: float
 
@@ -32,8 +32,8 @@ class Stretch:
 
     progress: tuple[int, int]
     budget: tuple[int, int]
-    budget_miss: Pair
-    lineups: Pair  # distinct ones at one progress
+    budget_miss: BeforeAfter
+    lineups: BeforeAfter  # distinct ones at one progress
     supply_moved: float
 
 
@@ -66,7 +66,7 @@ def _stretch(steps: Sequence[_Step]) -> Stretch:
     return Stretch(
         (steps[0].progress, steps[-1].progress),
         (min(odds.budget for odds in old), max(odds.budget for odds in old)),
-        Pair(*(fmean(odds.spent.miss for odds in side) for side in (old, new))),
-        Pair(fmean(s.old_lineups for s in steps), fmean(s.new_lineups for s in steps)),
+        BeforeAfter(*(fmean(odds.spent.miss for odds in side) for side in (old, new))),
+        BeforeAfter(fmean(s.old_lineups for s in steps), fmean(s.new_lineups for s in steps)),
         supply_moved(*(mix([(1, odds) for odds in side]) for side in (old, new))),
     )

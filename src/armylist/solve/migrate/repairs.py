@@ -9,7 +9,7 @@ import numpy as np
 from ...analysis.check.bounds import OFTEN
 from ...analysis.check.findings import RawFinding
 from ...analysis.wording import ranges
-from ...authoring.load.merge import Table
+from ...authoring.load.tables import Table
 from ...engines.packed import Floats
 from .army import TrialArmy
 from .by_budget import Budgets

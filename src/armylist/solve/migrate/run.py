@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
-from ...analysis.windows import reach, sources, window
+from ...analysis.reach import fieldings_in, reach
+from ...analysis.windows import window
 from ...analysis.wording import plural, ranges
 from ...authoring.edit.edits import Drop, Edit, Put, differences, edited
 from ...authoring.edit.text.layout import dumps
@@ -13,7 +14,7 @@ from ...authoring.load.documents import Converted, parse
 from ...authoring.load.merge import ancestry
 from ...authoring.load.model import MAX_TEXT
 from ...authoring.load.source import SourceCampaign
-from ...engines.sampler import Tick
+from ...engines.tick import Tick
 from ...runtime.campaign import Campaign
 from ...runtime.errors import RequestError
 from ...runtime.format import Fielding, is_battle
@@ -23,7 +24,7 @@ from ..broken_rules import BrokenRule, broken_rules
 from .army import TrialArmy
 from .by_budget import Budgets, budgets_of
 from .list_stats import ListStats
-from .outcome import Pair, Stretch, measure
+from .outcome import BeforeAfter, Stretch, measure
 from .repairs import Repaired, repaired
 
 NAMES_SHOWN = 5
@@ -32,14 +33,14 @@ NAMES_SHOWN = 5
 @dataclass(frozen=True)
 class Migrated:
     army: str
-    entries: Pair  # a unit in a list, against a unit in the army
+    entries: BeforeAfter  # a unit in a list, against a unit in the army
     thirds: list[Stretch]
 
 
 @dataclass
 class Migration:
     text: str
-    entries: Pair
+    entries: BeforeAfter
     missions: dict[str, Migrated] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     broken_rules: list[BrokenRule] = field(default_factory=list)
@@ -49,7 +50,7 @@ def migrate(source: SourceCampaign, path: Path, tick: Tick | None = None) -> Mig
     """The campaign with armies in place of lists, as the text of one file at `path`."""
     old = source.campaign
     battles = [name for name, mission in old.missions.items() if is_battle(mission)]
-    parts = [thing for name in battles for thing in sources(old, name)]
+    parts = [thing for name in battles for thing in fieldings_in(old, name)]
     in_battles = {
         name for name, mission in old.missions.items() if any(mission is part for part in parts)
     }
@@ -92,12 +93,14 @@ def migrate(source: SourceCampaign, path: Path, tick: Tick | None = None) -> Mig
     text = source.files[0].text if is_one_text else dumps(source.written)
     new = edited(SourceCampaign([parse(path, text)]), edits)
 
-    entries = Pair(_entries(old, gone), sum(len(army["units"]) for army in armies.values()))
+    entries = BeforeAfter(_entries(old, gone), sum(len(army["units"]) for army in armies.values()))
     result = Migration(new.files[0].text, entries, broken_rules=broken_rules(source, new))
     for name, steps in ready.items():
         pairs = [(resolved, resolve(new.campaign, resolved.request)) for resolved in steps]
         fielded = [(before, after) for before, after in pairs if after.armies]
-        entries = Pair(_entries(old, _lists(learned[name])), len(armies[army_of[name]]["units"]))
+        entries = BeforeAfter(
+            _entries(old, _lists(learned[name])), len(armies[army_of[name]]["units"])
+        )
         result.missions[name] = Migrated(
             army_of[name], entries, measure(old, fielded) if fielded else []
         )
@@ -120,7 +123,7 @@ def migrate(source: SourceCampaign, path: Path, tick: Tick | None = None) -> Mig
         f"Mission {name} keeps its lists ({', '.join(things)}): "
         "a battle's forces have no one budget to fit."
         for name in battles
-        if (things := [_label(old, each) for each in sources(old, name) if _draws_lists(each)])
+        if (things := [_label(old, each) for each in fieldings_in(old, name) if _draws_lists(each)])
     ]
     result.notes += _list_notes(source, gone)
     result.notes += [

@@ -7,7 +7,7 @@ from ...analysis.check.rules import grid_of, judge
 from ...analysis.check.verdicts import joined
 from ...analysis.grid import Pins
 from ...analysis.odds.cache import KeptOdds, OddsCache
-from ...analysis.windows import reach
+from ...analysis.reach import reach
 from ...authoring.load.source import SourceCampaign
 from .goal import Goal
 

@@ -11,8 +11,8 @@ from ...analysis.check.rules import fielded, reading_at, status_of
 from ...analysis.check.verdicts import allowed, measure_text, place_text, reading_text, rule_text
 from ...analysis.grid import Grid
 from ...analysis.odds.cache import OddsCache
+from ...analysis.reach import armies_of, groups_of
 from ...analysis.why import Answer
-from ...analysis.windows import armies_of, groups_of
 from ...analysis.wording import SURE, amount
 from ...authoring.load.model import Rule
 from ...authoring.load.source import SourceCampaign

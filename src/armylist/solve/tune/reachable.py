@@ -7,8 +7,8 @@ from ...analysis.check.rules import total_of
 from ...analysis.odds.battle_bounds import BattleBounds, leaves
 from ...analysis.odds.cache import OddsCache
 from ...analysis.odds.results import ROUGH_ROLLS
+from ...analysis.reach import fieldings_in
 from ...analysis.why import Answer, why
-from ...analysis.windows import sources
 from ...authoring.load.model import Rule
 from ...runtime.campaign import Prepared
 from ...runtime.entries import Part, PoolEntry
@@ -38,7 +38,7 @@ class Reachable:
         self._was_cut = "weight_under_one" in reasons
         self._may_cut = self._was_cut or (self._cuts and bool(moved))
         shares = any(setting[-1] == "share" for setting in self._free)
-        things = sources(campaign, self.battle.layout.mission)
+        things = fieldings_in(campaign, self.battle.layout.mission)
         self._splits = shares and any(thing.get("no_carry_over") for thing in things)
         self.same_forces = not (self._cuts or shares)
 

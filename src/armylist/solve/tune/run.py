@@ -14,7 +14,7 @@ from ...authoring.edit.edits import Put, edited
 from ...authoring.load.source import SourceCampaign
 from ...authoring.load.spans import KeyPath
 from ...engines.packed import Floats
-from ...engines.sampler import Tick
+from ...engines.tick import Tick
 from ..numbers import Weight
 from .choosing import in_play, ranks
 from .goal import Goal

@@ -16,7 +16,8 @@ from ...analysis.diff import (
     may_differ,
 )
 from ...analysis.odds.cache import OddsCache
-from ...analysis.wording import some
+from ...analysis.wording import LISTED
+from ...authoring.listing import some
 from ...runtime.context import Context
 from ...runtime.errors import note
 from ...runtime.format import is_battle
@@ -52,8 +53,8 @@ def side_effects(
         new.make_room()
     if spread:
         note(
-            f"Side effects in {some(spread)} were measured at {most} points of each battle, so "
-            "some may be missing. `armylist diff` looks at every point."
+            f"Side effects in {some(spread, LISTED)} were measured at {most} points of each "
+            "battle, so some may be missing. `armylist diff` looks at every point."
         )
     return sorted(found, key=lambda change: -round(change.size, 9))
 

@@ -4,17 +4,18 @@ import json
 from datetime import date, time
 from typing import Any
 
-from ...load.merge import HEIRS, SECTIONS, Table, is_entry, is_extra
+from ...load.merge import HEIRS, SECTIONS, is_entry, is_extra
 from ...load.model import OPEN_ENDS
 from ...load.spans import KeyPath, key_text, string_text
+from ...load.tables import Table
 
 
-def value_text(value: Any) -> str:
+def toml_text(value: Any) -> str:
     if isinstance(value, dict):
         pairs = ", ".join(pair_text((key,), item) for key, item in value.items())
         return f"{{ {pairs} }}" if pairs else "{}"
     if isinstance(value, list | tuple):
-        return f"[{', '.join(map(value_text, value))}]"
+        return f"[{', '.join(map(toml_text, value))}]"
     if isinstance(value, date | time):
         return value.isoformat()
     if isinstance(value, float):
@@ -27,7 +28,7 @@ def keys_text(path: KeyPath) -> str:
 
 
 def pair_text(keys: KeyPath, value: Any) -> str:
-    return f"{keys_text(keys)} = {value_text(value)}"
+    return f"{keys_text(keys)} = {toml_text(value)}"
 
 
 def shortened(path: KeyPath, value: Any) -> Any:

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 from tree_sitter import Node
 
-from ...load.merge import Table, is_entry
+from ...load.merge import is_entry
 from ...load.spans import Item, KeyPath, Outline, key_text, parts_of
+from ...load.tables import Table
 from .arrays import Element
-from .layout import pair_text, section_lines, value_text
+from .layout import pair_text, section_lines, toml_text
 from .lines import Lines
 from .matching import origins
 from .values import ValueWriter
@@ -87,7 +88,7 @@ class Splicer:
             if inline.type == "array":
                 return [
                     self._with_elements(
-                        inline, [*self._elements(inline), Element(None, value_text(value))]
+                        inline, [*self._elements(inline), Element(None, toml_text(value))]
                     )
                 ]
             return [self._append(inline, pair_text(keys, value))]

@@ -6,10 +6,11 @@ from typing import Any
 
 from tree_sitter import Node
 
-from ...load.merge import Table, is_entry
+from ...load.merge import is_entry
 from ...load.spans import KeyPath, parts_of
+from ...load.tables import Table
 from .arrays import ArrayLayout, Element
-from .layout import pair_text, value_text
+from .layout import pair_text, toml_text
 from .lines import Lines
 from .matching import origins
 
@@ -33,7 +34,7 @@ class ValueWriter:
             values = [each[-1] if isinstance(each, list) and each else each for each in old]
             kept = values.index(new) if new in values else None
             self.displaced += self.layout(node).comments(kept)
-        return self.lines.of(node) if value_text(old) == value_text(new) else value_text(new)
+        return self.lines.of(node) if toml_text(old) == toml_text(new) else toml_text(new)
 
     def end(self, node: Node) -> int:
         takes_after = node.type == "array" and self.layout(node).takes_after
@@ -54,7 +55,7 @@ class ValueWriter:
             for pair in parts_of(node):
                 if self.lines.keys_of(pair) == ("weight",):
                     return self.text(parts_of(pair)[1], weight, old["weight"], new)
-            return value_text(new)
+            return toml_text(new)
         if "weight" not in new:
             return self.text(node, weight, old, new)
         text, after = self.text(node, weight, old, new["weight"]), ""
@@ -69,7 +70,7 @@ class ValueWriter:
         elements = []
         for was, value in zip(places if is_plain else origins(old, new), new, strict=True):
             if was is None:
-                elements.append(Element(None, value_text(value)))
+                elements.append(Element(None, toml_text(value)))
             else:
                 inner = ValueWriter(self.lines)
                 text = inner.text(parts[was], (*path, was), old[was], value)

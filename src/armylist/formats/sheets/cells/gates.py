@@ -4,12 +4,12 @@ import re
 from math import inf
 from typing import Any
 
-from ...authoring.load.merge import Table
-from ...runtime.errors import quote
-from ...runtime.inputs import value_text
+from ....authoring.load.tables import Table
+from ....runtime.errors import quote
+from ....runtime.inputs import value_text
 from .forms import NONE, QUOTED, TRUTHS, CellError, read_signed
 from .inputs import (
-    Inputs,
+    KnownInputs,
     after_not,
     ambiguous,
     match,
@@ -41,7 +41,7 @@ _RANGES = [
 ]
 
 
-def read_gates(text: str, inputs: Inputs, _: bool = False) -> Table:
+def read_gates(text: str, inputs: KnownInputs, _: bool = False) -> Table:
     gates: Table = {}
     for clause in [] if text in (NONE, "{}") else _clauses(text, inputs):
         for name, wanted in _clause(clause, inputs).items():
@@ -53,7 +53,7 @@ def read_gates(text: str, inputs: Inputs, _: bool = False) -> Table:
     return gates
 
 
-def write_gates(gates: Table, inputs: Inputs) -> str:
+def write_gates(gates: Table, inputs: KnownInputs) -> str:
     return "; ".join(_written(name, wanted, inputs) for name, wanted in gates.items()) or NONE
 
 
@@ -66,7 +66,7 @@ def _listed(wanted: Any) -> list[Any]:
     return wanted if isinstance(wanted, list) else [wanted]
 
 
-def _clauses(text: str, inputs: Inputs) -> list[str]:
+def _clauses(text: str, inputs: KnownInputs) -> list[str]:
     """A comma serves as a semicolon where what follows can only be another input."""
     clauses: list[str] = []
     for marks, piece in pieces(text):
@@ -78,7 +78,7 @@ def _clauses(text: str, inputs: Inputs) -> list[str]:
     return clauses
 
 
-def _clause(text: str, inputs: Inputs) -> Table:
+def _clause(text: str, inputs: KnownInputs) -> Table:
     if named := _NAMED.match(text):
         name = inputs.id_of(read_name(named[1]))
         return {name: _wanted(name, named[2], inputs)}
@@ -99,7 +99,7 @@ def _clause(text: str, inputs: Inputs) -> Table:
     return {name: _one_or_all(values) for name, values in gates.items()}
 
 
-def _words(text: str, inputs: Inputs) -> list[str]:
+def _words(text: str, inputs: KnownInputs) -> list[str]:
     """The word "or" serves as a comma, unless it is part of a value."""
     words: list[str] = []
     for _, piece in pieces(text):
@@ -108,7 +108,7 @@ def _words(text: str, inputs: Inputs) -> list[str]:
     return [read_name(word) for word in words if word]
 
 
-def _wanted(name: str, text: str, inputs: Inputs) -> Any:
+def _wanted(name: str, text: str, inputs: KnownInputs) -> Any:
     kind, words = inputs.kind(name), _words(text, inputs)
     if not words:
         example = {"number": "2 to 4", "switch": "true"}.get(kind or "", "VALUE")
@@ -148,7 +148,7 @@ def _numbers(name: str, text: str) -> Any:
     return [low, high]
 
 
-def _written(name: str, wanted: Any, inputs: Inputs) -> str:
+def _written(name: str, wanted: Any, inputs: KnownInputs) -> str:
     if isinstance(wanted, bool) and name.isidentifier():
         short = name if wanted else f"not {name}"
         if inputs.switch(short) == (name, wanted) and not inputs.choices_with([short]):

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import islice, pairwise
 
-from ...authoring.load.mistakes import some
-from ...runtime.errors import CampaignError, RequestError, quote, suggest
-from .columns import SHEETS, Column
-from .forms import plain
-from .grid import Cell, CellGrid, Row, letters
-from .headers import HEADER_ROWS, REMARKS, known, normal
-from .twins import folded
+from ....authoring.listing import some
+from ....runtime.errors import CampaignError, RequestError, quote, suggest
+from ..cells.forms import plain
+from ..cells.grid import Cell, CellGrid, CellRow, letters
+from ..columns import SHEETS, Column
+from ..headers import HEADER_ROWS, REMARKS, known, normal
+from ..similar_ids import folded
 
 SKIP, PACKED, ONE_UNIT, ONE_STAT = "Skip", "Units", "Unit:", "Stat:"
 _NOUN = "(enemy|enemyunit|unit|monster|creature|mob|creep)"
@@ -61,12 +61,12 @@ class OwnTable:
 
     grid: CellGrid
     row: int
-    typed: Row
+    typed: CellRow
     mapped: frozenset[int]
     headings: tuple[str, ...]
 
     @property
-    def headers(self) -> Row:
+    def headers(self) -> CellRow:
         return self.grid.rows[self.row]
 
     def having(self, wanted: str) -> list[int]:
@@ -181,7 +181,7 @@ class HeaderMap:
         roles = {role(self.ours.get(_key(cell), _bare(cell))) for cell in row.values()} - {None}
         return "List" in roles or (len(roles) > 1 and bool(roles & {"Unit", "Id", "Name"}))
 
-    def _known(self, row: Row) -> int:
+    def _known(self, row: CellRow) -> int:
         words = {_key(cell) for cell in row.values()}
         return sum(word in self.ours or bool(_meanings(word)) for word in words)
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from ...authoring.load.merge import Table, items, tables
-from ...runtime.errors import quote, suggest
-from ...runtime.inputs import BUILT_IN
+from ....authoring.load.tables import Table, items, tables
+from ....runtime.errors import quote, suggest
+from ....runtime.inputs import BUILT_IN
 from .forms import ESCAPES_MEET, QUOTED, TRUTHS, CellError, quoted, read_item, read_signed
 
 
@@ -15,7 +15,7 @@ class InputSpec(NamedTuple):
     values: tuple[str, ...] = ()
 
 
-class Inputs(dict[str, InputSpec]):
+class KnownInputs(dict[str, InputSpec]):
     """By id. A sheet that is a mod may also name inputs that are not among these."""
 
     def __init__(self, declared: Any) -> None:

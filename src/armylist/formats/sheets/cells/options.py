@@ -7,12 +7,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...authoring.load.merge import Table
-from ...runtime.errors import quote
+from ....authoring.load.tables import Table
+from ....runtime.errors import quote
 from .factors import read_factors, write_factors
 from .forms import COUNT, MAXIMUMS, NONE, QUOTED, WEIGHT, WEIGHTS, CellError, Form, digits
 from .gates import read_gates, write_gates
-from .inputs import Inputs, read_name, spelt
+from .inputs import KnownInputs, read_name, spelt
 
 INHERITED = "inherited"  # in place of the number, where only the conditions change
 _BRACKET = rf'\((?:{QUOTED}|\(none\)|[^()"])*+\)'
@@ -31,7 +31,7 @@ class Options(NamedTuple):
     conditions: dict[str, str]  # the key that each word in brackets stands for
     example: str
 
-    def read(self, text: str, inputs: Inputs, pointed: bool) -> Table:
+    def read(self, text: str, inputs: KnownInputs, pointed: bool) -> Table:
         options: Table = {}
         for term, brackets in () if text in (NONE, "{}") else self._terms(text):
             if not (found := _NAMED.fullmatch(term)):
@@ -45,7 +45,7 @@ class Options(NamedTuple):
                 raise CellError(f"for {quote(name)} {error}") from None
         return options
 
-    def write(self, options: Table, inputs: Inputs) -> str:
+    def write(self, options: Table, inputs: KnownInputs) -> str:
         terms = []
         for name, option in options.items():
             number = option.get(self.key, INHERITED)
@@ -84,7 +84,7 @@ class Options(NamedTuple):
             return {}
         return {self.key: self.number.read(text.replace("\n", ";"), pointed)}
 
-    def _conditions(self, brackets: str, inputs: Inputs, pointed: bool) -> Table:
+    def _conditions(self, brackets: str, inputs: KnownInputs, pointed: bool) -> Table:
         conditions: Table = {}
         for bracket in re.findall(_BRACKET, brackets):
             found = _CONDITION.fullmatch(bracket)

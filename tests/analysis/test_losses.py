@@ -2,9 +2,9 @@
 
 import pytest
 
+from armylist.analysis.losses import losses
 from armylist.authoring.drafts.draft import Draft
 from armylist.authoring.edit.changes import Removal, applied
-from armylist.authoring.edit.losses import losses
 
 CAMPAIGN = """
 factions.reds = {}

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ...authoring.load.documents import Place
+from ....authoring.load.documents import Place
 
 MAX_SHEET_BYTES = 16_000_000
 MAX_CELLS = 2_000_000
@@ -25,7 +25,7 @@ class BadCell(NamedTuple):
 
 
 Cell = str | float | Percent | BadCell
-Row = dict[int, Cell]
+CellRow = dict[int, Cell]
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class CellGrid:
 
     file: str
     name: str
-    rows: dict[int, Row]
+    rows: dict[int, CellRow]
     separator: str = ""  # of a CSV file; a workbook has none
 
     @property

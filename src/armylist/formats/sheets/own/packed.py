@@ -3,8 +3,8 @@
 import re
 from collections.abc import Container
 
-from ...runtime.errors import quote
-from .forms import CellError
+from ....runtime.errors import quote
+from ..cells.forms import CellError
 
 _N, _ID = r"(?P<n>\d{1,9})", r"(?P<id>[^:=*\u00d7]+?)"
 _PARTS = [

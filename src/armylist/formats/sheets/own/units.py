@@ -2,11 +2,11 @@
 
 import re
 
-from ...runtime.errors import Problem, quote
-from .columns import UNIT
-from .forms import plain
-from .headers import normal, units_match
-from .records import Record, records
+from ....runtime.errors import Problem, quote
+from ..cells.forms import plain
+from ..columns import UNIT
+from ..headers import normal, units_match
+from ..records import Record, records
 from .tables import MissingColumnError, OwnTable, role
 
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from ...runtime.context import Index
-from ...runtime.format import ArmyData, Fielding, Named
-from ..load.links import all_tags
-from ..load.merge import HEIRS, KINDS, ancestry, table
-from ..load.mistakes import some
-from ..load.source import SourceCampaign
-from ..runs import run_texts
+from ..authoring.listing import run_texts, some
+from ..authoring.load.links import all_tags
+from ..authoring.load.merge import HEIRS, KINDS, ancestry
+from ..authoring.load.source import SourceCampaign
+from ..authoring.load.tables import table
+from ..runtime.context import Index
+from ..runtime.format import ArmyData, Fielding, Named
 
 # The tables of an army or a mission, and how a sentence names their keys.
 _PARTS = {

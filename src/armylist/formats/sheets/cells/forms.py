@@ -7,9 +7,9 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...authoring.edit.text.layout import value_text
-from ...authoring.load.documents import parse
-from ...runtime.errors import CampaignError, quote
+from ....authoring.edit.text.layout import toml_text
+from ....authoring.load.documents import parse
+from ....runtime.errors import CampaignError, quote
 from .grid import BadCell, Cell, Percent, shown
 
 NONE = "(none)"
@@ -306,7 +306,7 @@ def _read_extra(cell: Cell, _: bool) -> Any:
 
 
 def _write_extra(extra: dict[str, Any]) -> str:
-    return value_text(extra)[2:-2] or "{}"
+    return toml_text(extra)[2:-2] or "{}"
 
 
 TEXT = Form(read_text, write_text)

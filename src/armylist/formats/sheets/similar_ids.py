@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from unicodedata import normalize
 
-from ...authoring.load.merge import Table
+from ...authoring.load.tables import Table
 from ...runtime.errors import quote
 from .columns import SHEETS, Column, Sheet
 from .records import Record
@@ -13,7 +13,7 @@ def folded(text: str) -> str:
     return normalize("NFC", text.lower())
 
 
-def refuse_twins(sheets: dict[Sheet, list[Record]], onto: Table | None) -> None:
+def refuse_similar_ids(sheets: dict[Sheet, list[Record]], onto: Table | None) -> None:
     """Each later spelling is refused once. A campaign that already has both may keep them."""
     first: dict[tuple[str, str], tuple[str, Record, Column]] = {}
     refused = set()

@@ -10,9 +10,9 @@ from ...authoring.load.documents import read_all
 from ...authoring.load.source import SourceCampaign
 from ...runtime.errors import CampaignError, Problem, RequestError, quote, refusal
 from ...runtime.files import read_bytes
+from .cells.forms import digits, guarded, plain
+from .cells.grid import MAX_CELLS, MAX_SHEET_BYTES, MAX_SHEETS, Cell, CellGrid, CellRow
 from .columns import SHEETS
-from .forms import digits, guarded, plain
-from .grid import MAX_CELLS, MAX_SHEET_BYTES, MAX_SHEETS, Cell, CellGrid, Row
 from .headers import known, normal
 from .records import rows
 
@@ -81,7 +81,7 @@ def _grid(path: Path, text: str) -> CellGrid:
     if text.count(separator) + max(map(text.count, "\r\n")) > MAX_CELLS:
         raise refusal(path, f"is over the limit of {MAX_CELLS:,} cells. Is this the right file?")
     lines = io.StringIO(text, newline="")
-    found: dict[int, Row] = {}
+    found: dict[int, CellRow] = {}
     number = 0
     try:
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)

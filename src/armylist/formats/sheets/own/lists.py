@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
 
-from ...authoring.load.merge import BROKEN
-from ...authoring.load.mistakes import some
-from ...runtime.errors import Problem, note, quote
-from . import forms
-from .columns import LIST_UNITS, UNIT, UNITS, Column
-from .forms import CellError, Form, plain
-from .headers import REMARKS, SheetMatch, named_sheet, normal
+from ....authoring.listing import some
+from ....authoring.load.tables import BROKEN
+from ....runtime.errors import Problem, note, quote
+from ..cells import forms
+from ..cells.forms import CellError, Form, plain
+from ..columns import LIST_UNITS, UNIT, UNITS, Column
+from ..headers import REMARKS, SheetMatch, named_sheet, normal
+from ..records import Record, records
+from ..similar_ids import folded
 from .packed import unpacked
-from .records import Record, records
 from .tables import ONE_UNIT, MissingColumnError, OwnTable, role
-from .twins import folded
 from .units import key_column
 
 LIST, [COUNT] = LIST_UNITS.keys[0], LIST_UNITS.columns

@@ -4,14 +4,14 @@ from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
-from ...authoring.load.merge import Table, lookup, tables
-from ...authoring.load.mistakes import some
-from ...runtime.errors import Problem, note, quote
-from .columns import LIST_UNITS, LISTS, NAME, UNITS, Sheet
-from .grid import CellGrid
-from .headers import named_sheet, sure_sheet
+from ....authoring.listing import some
+from ....authoring.load.tables import Table, lookup, tables
+from ....runtime.errors import Problem, note, quote
+from ..cells.grid import CellGrid
+from ..columns import LIST_UNITS, LISTS, NAME, UNITS, Sheet
+from ..headers import named_sheet, sure_sheet
+from ..records import Record
 from .lists import COST, COUNT, FACTION, FLAGS, LIST, ListReader, holds_lists
-from .records import Record
 from .tables import ONE_UNIT, PACKED, HeaderMap, MissingColumnError, OwnTable, uncommented
 from .units import is_about_units, key_column, no_cost, prices, unit_records
 

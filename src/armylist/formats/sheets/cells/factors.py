@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from ...authoring.load.merge import Table
-from ...runtime.errors import quote
-from ...runtime.inputs import value_text
+from ....authoring.load.tables import Table
+from ....runtime.errors import quote
+from ....runtime.inputs import value_text
 from .forms import FACTOR_CURVE, NONE, QUOTED, TRUTHS, CellError, digits
-from .inputs import Inputs, ambiguous, match, pieces, read_name, read_truth, spelt
+from .inputs import KnownInputs, ambiguous, match, pieces, read_name, read_truth, spelt
 
 _NAME = rf'(?:{QUOTED}\s*+|[^":=]++)'
 _TERM = re.compile(rf"(?s)(?:(?P<input>{_NAME})[:=]\s*+)?(?P<word>{_NAME})[:=]\s*+(?P<factor>.*)")
@@ -24,7 +24,7 @@ class _Term:
     factor: str
 
 
-def read_factors(text: str, inputs: Inputs, pointed: bool) -> Table:
+def read_factors(text: str, inputs: KnownInputs, pointed: bool) -> Table:
     factors: Table = {}
     for clause in [] if text in (NONE, "{}") else _clauses(text):
         for term, (name, value) in zip(clause, _subjects(clause, inputs), strict=True):
@@ -37,7 +37,7 @@ def read_factors(text: str, inputs: Inputs, pointed: bool) -> Table:
     return factors
 
 
-def write_factors(factors: Table, inputs: Inputs) -> str:
+def write_factors(factors: Table, inputs: KnownInputs) -> str:
     clauses = (f"{spelt(name)}: {_written(name, by, inputs)}" for name, by in factors.items())
     return "; ".join(clauses) or NONE
 
@@ -61,7 +61,7 @@ def _clauses(text: str) -> list[list[_Term]]:
     return clauses
 
 
-def _subjects(clause: list[_Term], inputs: Inputs) -> list[tuple[str, str | None]]:
+def _subjects(clause: list[_Term], inputs: KnownInputs) -> list[tuple[str, str | None]]:
     """Each term's input, and its value if the factor is for one value."""
     name = clause[0].input and inputs.id_of(clause[0].input)
     subjects: list[tuple[str, str | None]] = []
@@ -81,7 +81,7 @@ def _subjects(clause: list[_Term], inputs: Inputs) -> list[tuple[str, str | None
     return subjects
 
 
-def _is_value(name: str, term: _Term, inputs: Inputs) -> bool:
+def _is_value(name: str, term: _Term, inputs: KnownInputs) -> bool:
     """Whether a term belongs to the input that its clause starts with, and not to another."""
     if term.input or inputs.kind(name) is None or match(term.word, inputs[name].values):
         return True
@@ -90,7 +90,7 @@ def _is_value(name: str, term: _Term, inputs: Inputs) -> bool:
     return not (match(term.word, inputs) or inputs.switch(term.word))
 
 
-def _value_of(name: str, word: str, inputs: Inputs) -> tuple[str, str | None]:
+def _value_of(name: str, word: str, inputs: KnownInputs) -> tuple[str, str | None]:
     if inputs.kind(name) == "number":
         raise CellError(f"needs a curve for the number {name}, such as {name}: 1 at 1, 2.5 at 4.")
     if inputs.kind(name) == "switch":
@@ -98,7 +98,7 @@ def _value_of(name: str, word: str, inputs: Inputs) -> tuple[str, str | None]:
     return name, inputs.value(name, word)
 
 
-def _input_of(term: _Term, inputs: Inputs) -> tuple[str, str | None] | None:
+def _input_of(term: _Term, inputs: KnownInputs) -> tuple[str, str | None] | None:
     """None unless the term's word is an input."""
     name, choices = inputs.id_of(term.word), inputs.choices_with([term.word])
     if term.factor == NONE or (inputs.kind(name) == "number" and not choices):
@@ -127,7 +127,7 @@ def _factor(term: _Term, pointed: bool) -> Any:
         raise CellError(f"{quote(term.word)} {error}") from None
 
 
-def _written(name: str, by: Any, inputs: Inputs) -> str:
+def _written(name: str, by: Any, inputs: KnownInputs) -> str:
     if not isinstance(by, dict):
         return _factor_text(by)
     if inputs.kind(name) == "switch" and list(by) == ["true"] and not inputs.choices_with([name]):

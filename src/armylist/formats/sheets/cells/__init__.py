@@ -1,0 +1,1 @@
+"""Cells, and how each kind of value is spelt in one."""
