@@ -58,7 +58,11 @@ def test_explain_prints_the_same_force(cli):
     ("args", "words"),
     [
         (["--mission", "convoy_rad"], 'Did you mean "convoy_raid"'),
-        ([], "either a mission or an army"),
+        ([], "Give --mission ID, or --army ID with --budget B. Missions: "),
+        (["--mission", "convoy_raid", "--army", "reavers"], "--mission or --army, and not both"),
+        (["--army", "reavers"], "Add --budget B"),
+        (["--mission", "convoy_raid", "--set", "progress=40"], "as --progress 40"),
+        (["--mission", "convoy_raid", "--at-most", "a=1", "--at-most", "a=2"], "two counts"),
         (["--mission", "convoy_raid", "--progress", "101"], "0 to 100"),
         (["--mission", "convoy_raid", "--progress", "nan"], "0 to 100"),
         (["--mission", "convoy_raid", "--budget", "1e12"], "1,000,000"),
@@ -75,6 +79,54 @@ def test_a_wrong_call_exits_2_and_says_why(cli, args, words):
     code, out, err = cli("roll", "demo", *args)
     assert (code, out) == (2, "")
     assert words in err
+
+
+def test_spaces_may_stand_around_an_equals_sign(cli, tmp_path):
+    path = tmp_path / "c.toml"
+    path.write_text(
+        "inputs.n = { range = [1, 3] }\nfactions.f = {}\n"
+        'units = { a.cost = 1, b.cost = 1, "b ".cost = 1 }\n'
+        'armies.x = { faction = "f", units = { a = 1e9, b = 1e-9, "b " = 1e-9 } }'
+    )
+    flags = ["--at-most", "a = 1", "--include", " b = 2", "--include", "b =3", "--set", "n = 2"]
+    force = json.loads(cli("roll", path, "--army", "x", "--budget", 6, "--json", *flags)[1])
+    assert (force["units"], force["inputs"]) == ({"a": 1, "b": 2, "b ": 3}, {"n": 2})
+
+
+def test_the_odds_of_a_group_leave_out_the_other_groups(cli, tmp_path):
+    path = tmp_path / "c.toml"
+    path.write_text(
+        'factions.f = {}\nunits.u.cost = 5\narmies.x = { faction = "f", units.u = 1 }\n'
+        "[missions.m]\nbudget = 30\narmies.x = 1\n"
+        "groups = { van.count = 2, rear = {}, poor.budget = 1 }"
+    )
+    command = ("odds", path, "--mission", "m", "--samples", 10)
+    assert all(name in cli(*command)[1] for name in ("van", "rear", "poor"))
+    out = cli(*command, "--group", "van", "--set", "number=2")[1]
+    assert out.startswith("Copy 2 of van in m") and "rear" not in out and "poor" not in out
+    found = json.loads(cli(*command, "--group", "van", "--json")[1])
+    assert (found["groups"], found["skipped"]) == ({"van": 2}, {})
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "migrate c.json -o new.toml",
+        "check c.json",
+        "tune c.json",
+        "add c.json u --to a --chance 5",
+        "report c.json -o r.html",
+        "export c.json --to csv -o sheets",
+        "roll c.json --mission patrol --mod campaign.toml",
+    ],
+)
+def test_a_compiled_campaign_is_refused_with_the_cause_and_the_fix(cli, file, command):
+    cli("export", file, "--to", "json", "-o", "c.json")
+    status, _, err = cli(*command.split())
+    assert status == 2 and "no rules" in err and "that it was exported from" in err
+    assert "cannot be read" in cli(*command.replace("c.json", "gone.json").split())[2]
+    file.with_name("c.json").write_text("[]")
+    assert "is not a compiled campaign" in cli(*command.split())[2]
 
 
 def test_names_are_shown_as_text(cli, tmp_path):

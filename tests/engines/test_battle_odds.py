@@ -120,8 +120,8 @@ def assert_samples_alike(loaded, battles, request, first, rolls, ranked=True):
             continue
         odds = simulate(prepared, rolls, first, group=group)
         assert_tally(odds, rows, ranked)
-        assert odds.groups == over(copies, len(parts))
-        assert odds.skipped == over(skipped, len(parts))
+        assert odds.groups == over([g for g in copies if group in (None, g)], len(parts))
+        assert odds.skipped == over([g for g in skipped if group in (None, g)], len(parts))
         assert odds.failures.chance == near(1 - len(parts) / rolls)
         assert odds.failures.skipped.keys() == set(skipped)
         assert bool(odds.failures.out) == (len(parts) < rolls)

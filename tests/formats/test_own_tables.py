@@ -55,6 +55,12 @@ def costs(written):
         "Our waves\n\n#" + WIDE + "Total,37,11,1,115\n",
         "Wave,Number of rats,numWolf,troll_count,Points\n1,10,0,0,5\n2,12,4,0,9\n3,15,7,1,20\n",
         "Wave,rat,wolf,troll\n1.0,10.0,,\n2.0,12.0,4.0,\n3.0,15.0,7.0,1.0\n",
+        "Wave,Number of rats,wolf,troll\n1E+00,1E+01,,\n2.00E+00,12,4,\n3,15,7,1\n",
+        "Wave;rat;wolf;troll\n1,0;10;;\n2,00E+00;12;4;\n3,0;15;7;1\n",
+        WIDE.translate(str.maketrans("123", "\uff11\uff12\uff13")),
+        LONG.replace("\n3,wolf", "\n3E+00,wolf").replace("\n2,rat", "\n\uff12,rat"),
+        "1.0\nEnemy,Qty\nrat,10\n\n2E+00\nEnemy,Qty\nrat,12\nwolf,4\n"
+        "\uff13\nEnemy,Qty\nrat,15\nwolf,7\ntroll,1\n",
         LONG,
         LONG.replace("\n2,wolf", "\n,wolf"),
         "Wave,Enemies\n1,rat:10\n2,12 x rat; 4 x wolf\n3,rat*15|wolf*7|troll\n",
@@ -72,6 +78,20 @@ def test_waves_of_any_shape_are_the_same_lists(run, waves):
     assert costs(written) == {"rat": 4, "wolf": 18, "troll": 90}
     assert written["factions"] == {"enemy": {}}
     assert "no Faction column" in errors
+
+
+@pytest.mark.parametrize(
+    ("typed", "ids"),
+    [("1.0 2E+00 Boss", "1 2 Boss"), *((s, s) for s in ("1.0 1.1", "1 1.000", "01 02", "1E5 2E5"))],
+)
+def test_only_a_whole_number_is_spelt_again_as_a_list_s_id(run, typed, ids):
+    waves = "Wave,rat\n" + "".join(f"{name},5\n" for name in typed.split())
+    assert list(lists(run(prices=PRICES, waves=waves)[0])) == ids.split()
+
+
+def test_counts_saved_with_an_exponent_are_still_counts(run):
+    written, _ = run(waves="Wave,Number of rats\n1,1E+01\n2,12.0\n")
+    assert lists(written) == {"1": {"rats": 10}, "2": {"rats": 12}}
 
 
 def test_a_column_that_is_no_unit_is_reported(run):

@@ -8,6 +8,7 @@ import pytest
 
 import armylist
 from armylist.authoring.load.documents import RECIPES
+from support.paths import ROOT
 
 
 @pytest.mark.slow
@@ -27,6 +28,12 @@ def test_the_command_at_the_top_of_a_recipe_works(cli, tmp_path, monkeypatch, na
     text = (tmp_path / "campaign.toml").read_text(encoding="utf-8")
     [command] = re.findall(r"^# +armylist (.*)", text, re.MULTILINE)
     assert cli(*command.split())[0] == 0
+
+
+def test_the_page_has_the_recipes_in_the_order_of_the_help():
+    page = (ROOT / "docs" / "recipes.md").read_text(encoding="utf-8")
+    for start in (r"\| \[`", "## "):
+        assert re.findall(rf"(?m)^{start}(\w+)", page) == list(RECIPES)
 
 
 def test_an_unknown_recipe_gets_a_suggestion(cli, tmp_path):

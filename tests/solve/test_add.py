@@ -299,3 +299,26 @@ def test_armies_that_meet_in_a_battle_are_solved_together(cli, path, right, to):
     path.write_text(BATTLE.replace('right = { faction = "f"', f"right = {{ {right}"))
     assert cli("add", path, *OGRE, "--to", *to, "--write")[0] == 0
     assert rolled(path, "m", "ogre") == pytest.approx(0.15, abs=0.025)
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("idle", "No mission uses idle, so"),
+        ("mixed", "No mission uses an army of mixed (idle), so"),
+        ("listed", "has only hand-written lists"),
+        ("bare", "The faction bare has no army."),
+    ],
+)
+def test_it_says_why_there_is_no_army_to_add_to(cli, path, name, words):
+    path.write_text(
+        "factions = { mixed = {}, listed = {}, bare = {} }\nunits.u.cost = 5\n"
+        'armies.idle = { faction = "mixed", units.u = 1 }\n'
+        + "".join(
+            f'lists.{f} = {{ faction = "{f}", units.u = 1 }}\n'
+            f'missions.{f} = {{ budget = 5, lists.faction = "{f}" }}\n'
+            for f in ("mixed", "listed")
+        )
+    )
+    status, _, err = cli("add", path, "u", "--to", name, "--chance", 50)
+    assert status == 2 and words in err

@@ -58,7 +58,9 @@ def odds(
         else "Exact"
     )
     values = inputs_text(resolved.inputs.items())
-    name = f"A copy of {group} in {mission}" if group else mission or army
+    number = dict(resolved.request.inputs).get("number")
+    copy = f"Copy {number}" if number else "A copy"
+    name = f"{copy} of {group} in {mission}" if group else mission or army
     asked = f"{name} at progress {resolved.request.progress}{values}, budget {found.budget}"
     say(f"{asked}. {method}.\n", "bold")
     if found.failures:

@@ -1,11 +1,13 @@
 """The arguments that commands share."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from ..authoring.listing import some
+from ..formats.sheets.cells.forms import TRUTHS
 from ..runtime.campaign import Prepared, prepare
 from ..runtime.context import Context, Index
 from ..runtime.errors import RequestError, note, quote
@@ -99,16 +101,7 @@ Missions = Annotated[
         help="Cover only this mission. * and ? are wildcards. Repeatable.",
     ),
 ]
-_TRUTH = {
-    "true": True,
-    "yes": True,
-    "on": True,
-    "1": True,
-    "false": False,
-    "no": False,
-    "off": False,
-    "0": False,
-}
+_TRUTH = TRUTHS | {"1": True, "0": False}
 
 
 def require_one_format(form: str, as_json: bool) -> None:
@@ -118,14 +111,18 @@ def require_one_format(form: str, as_json: bool) -> None:
 
 def resolve_request(campaign: Index, given: Mapping[str, Any]) -> Prepared:
     """`given` holds a command's request options, by the names of its parameters."""
+    _require_subject(campaign, given["mission"], given["army"], given["budget"])
+    inputs = input_values(campaign.inputs, given["inputs"])
+    if "progress" in inputs:
+        raise RequestError(f"Give the progress as --progress {inputs['progress']}, not with --set.")
     plain = {key: given[key] for key in ("mission", "army", "progress", "budget", "fill", "tries")}
     request = make_request(
         campaign.inputs,
         **plain,
-        include=_counts("--include", given["include"], "1"),
+        include=dict(_counts(campaign, "--include", given["include"], "1")),
         exclude=given["exclude"] or (),
-        inputs=input_values(campaign.inputs, given["inputs"]),
-        at_most=_counts("--at-most", given["at_most"], ""),
+        inputs=inputs,
+        at_most=_at_most(campaign, given["at_most"]),
         recent=given["recent"] or (),
     )
     resolved, context = prepare(campaign, request), Context(campaign, request)
@@ -138,6 +135,19 @@ def resolve_request(campaign: Index, given: Mapping[str, Any]) -> Prepared:
             else f"{why}."
         )
     return resolved
+
+
+def _require_subject(
+    campaign: Index, mission: str | None, army: str | None, budget: float | None
+) -> None:
+    """The runtime refuses these too, but knows nothing of flags."""
+    if mission is None and army is None:
+        known = some(list(campaign.missions)) or "none yet"
+        raise RequestError(f"Give --mission ID, or --army ID with --budget B. Missions: {known}.")
+    if mission is not None and army is not None:
+        raise RequestError("Give --mission or --army, and not both.")
+    if army is not None and budget is None:
+        raise RequestError("An army has no budget of its own. Add --budget B, or give --mission.")
 
 
 def input_values(declared: Inputs, pairs: list[str] | None) -> dict[str, InputValue]:
@@ -160,14 +170,23 @@ def input_values(declared: Inputs, pairs: list[str] | None) -> dict[str, InputVa
     return values
 
 
-def _counts(option: str, pairs: list[str] | None, default: str) -> dict[str, int]:
-    wanted = {}
+def _at_most(campaign: Index, pairs: list[str] | None) -> dict[str, int]:
+    most: dict[str, int] = {}
+    for name, count in _counts(campaign, "--at-most", pairs, ""):
+        if most.setdefault(name, count) != count:
+            raise RequestError(f"--at-most gives {name} two counts. Keep one.")
+    return most
+
+
+def _counts(
+    campaign: Index, option: str, pairs: list[str] | None, default: str
+) -> Iterator[tuple[str, int]]:
+    """Spaces around a name are dropped, unless an id or a tag has them."""
     for pair in pairs or []:
         name, _, count = pair.rpartition("=") if "=" in pair else (pair, "", default)
         try:
-            wanted[name] = int(count)
+            yield name if name in campaign._ids | campaign._tags else name.strip(), int(count)
         except ValueError:
             raise RequestError(
                 f"{option} takes UNIT=N, such as boss=1; not {quote(pair)}."
             ) from None
-    return wanted

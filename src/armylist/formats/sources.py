@@ -26,10 +26,12 @@ def load_source(source: SourcePath, mods: Sequence[SourcePath] = ()) -> "SourceC
     from ..authoring.load.source import SourceCampaign
 
     if kind_of(source) == "json":
+        read_compiled(Path(source))  # it may be missing, or other JSON
         raise refusal(
             Path(source),
-            "a compiled campaign takes no mod, and serves only roll, odds and diff. "
-            "Give the campaign that it was exported from.",
+            "is a compiled campaign, which has no rules, comments or `extends` left to work on. "
+            "Only roll, odds and diff read it, and with no mod. "
+            "Give the TOML or the workbook that it was exported from.",
         )
     if kind_of(source) == "patch":
         raise refusal(Path(source), "is a MENACE mod. Give it with --mod, after the campaign.")

@@ -52,7 +52,12 @@ def simulate(
     """The tally of the very forces that seeds `first`, `first` + 1, ... give."""
     rolls = in_range("The number of rolls", rolls, 1, MAX_ROLLS)
     if isinstance(resolved, ResolvedBattle):
-        return BattleSample(resolved, group).odds(rolls, first, tick)
+        found = BattleSample(resolved, group).odds(rolls, first, tick)
+        groups, skipped = (
+            {name: value for name, value in each.items() if group in (None, name)}
+            for each in (found.groups, found.skipped)
+        )
+        return replace(found, groups=groups, skipped=skipped)
     refuse_group(resolved, group)
     samples = {name: ArmySample(army) for name, army in resolved.require().armies.items()}
     hits = np.zeros(len(resolved.candidates), np.int64)

@@ -9,7 +9,9 @@ from typing import Any, NamedTuple
 from ...analysis.grid import Pins
 from ...analysis.odds.battle_cache import BattleCache
 from ...analysis.reach import armies_of
+from ...analysis.wording import LISTED
 from ...authoring.edit.edits import Put, edited
+from ...authoring.listing import some
 from ...authoring.load.merge import ancestry, parents
 from ...authoring.load.source import SourceCampaign
 from ...authoring.load.spans import KeyPath
@@ -75,13 +77,24 @@ def armies_named(campaign: Campaign, names: Iterable[str]) -> list[str]:
         own = [id_ for id_, army in campaign.armies.items() if army["faction"] == name]
         found = [army for army in ([name] if name in campaign.armies else own) if army in used]
         if not found:
-            raise RequestError(
-                f"No mission uses {name}, so there is no budget to solve for. Add it to one."
-            )
+            raise RequestError(_why_unused(campaign, name, own))
         armies += found
     if not armies:
         raise RequestError("Name an army or a faction to add the unit to.")
     return list(dict.fromkeys(armies))
+
+
+def _why_unused(campaign: Campaign, name: str, armies: list[str]) -> str:
+    """`armies` are those of the faction `name`."""
+    if name in campaign.armies or armies:
+        what = name if name in campaign.armies else f"an army of {name} ({some(armies, LISTED)})"
+        return f"No mission uses {what}, so there is no budget to solve for. Add it to a mission."
+    if any(each["faction"] == name for each in campaign.lists.values()):
+        return (
+            f"The faction {name} has only hand-written lists, which have no weights to solve. "
+            "Put the unit in a list, or turn the lists into an army with the migrate command."
+        )
+    return f"The faction {name} has no army. Give it one, and add that to a mission."
 
 
 def add(

@@ -11,12 +11,13 @@ from ....authoring.load.tables import BROKEN
 from ....runtime.errors import Problem, note, quote
 from ..cells import forms
 from ..cells.forms import CellError, Form, plain
+from ..cells.grid import Cell
 from ..columns import LIST_UNITS, UNIT, UNITS, Column
 from ..headers import REMARKS, SheetMatch, named_sheet, normal
 from ..records import Record, records
 from ..similar_ids import folded
 from .packed import unpacked
-from .tables import ONE_UNIT, MissingColumnError, OwnTable, role
+from .tables import ONE_UNIT, MissingColumnError, OwnTable, is_number, role, whole_text
 from .units import key_column
 
 LIST, [COUNT] = LIST_UNITS.keys[0], LIST_UNITS.columns
@@ -148,7 +149,7 @@ class ListReader:
         if set(lists) & table.mapped:
             return lists
         if lists:
-            runs = [key for key, _ in groupby(table.cells(lists[0]))]
+            runs = [key for key, _ in groupby(map(_list_id, table.cells(lists[0])))]
             again = len(set(runs)) < len(runs)
             return [*(at for at in levels if again or not table.is_numeric(at)), lists[0]]
         if keys := levels or table.having("Id") or table.having("Name"):
@@ -171,7 +172,7 @@ class ListReader:
         return MissingColumnError(self.table, UNIT.header, others, "no column names the units.")
 
     def _may_count(self, at: int) -> bool:
-        whole = all(plain(cell).isdecimal() or cell == "-" for cell in self.table.cells(at))
+        whole = all(whole_text(cell) or cell == "-" for cell in self.table.cells(at))
         return whole and not forms.ASIDE.fullmatch(plain(self.table.headers[at]))
 
     def _digits(self, at: int) -> str:
@@ -181,13 +182,10 @@ class ListReader:
         return Column(plain(self.table.typed[at]), (), form)
 
     def _key_column(self, at: int) -> Column:
-        """Some programs write wave 3 as 3.0."""
-        whole = all(re.fullmatch(r"\d+\.0+", plain(cell)) for cell in self.table.cells(at))
-        return (
-            replace(LIST, form=Form(lambda c, _: plain(c).split(".")[0], str))
-            if whole
-            else replace(LIST)
-        )
+        """Beside a wave 3.1, a wave 3.0 keeps its name."""
+        if any(is_number(cell) and not whole_text(cell) for cell in self.table.cells(at)):
+            return replace(LIST)
+        return replace(LIST, form=Form(lambda cell, _: _list_id(cell), str))
 
     def _unpack(self, cell: Any, _: bool) -> list[tuple[str, int]]:
         if not isinstance(cell, str) and not plain(cell).isdecimal():
@@ -207,7 +205,7 @@ class ListReader:
             note(f"{label}: there is no Count column, so a unit named alone counts once.")
 
     def _named_rows(self, found: SheetMatch, keys: list[Column]) -> Iterator[tuple[str, Record]]:
-        parts: list[Any] = [None] * len(keys) if keys else [self.table.headings[-1]]
+        parts: list[Any] = [None] * len(keys) if keys else [_list_id(self.table.headings[-1])]
         firsts: dict[tuple[int, str], int] = {}
         counts_up = not set(self.keys) & set(self.table.having("Id"))  # an id implies no order
         rows = list(records(found, self.problems))
@@ -272,6 +270,10 @@ class ListReader:
 def _packed(table: OwnTable) -> list[int]:
     """Plain numbers under a header such as Enemies say how many, and not which."""
     return [at for at in table.having("Units") if at in table.mapped or not table.is_numeric(at)]
+
+
+def _list_id(cell: Cell) -> str:
+    return whole_text(cell) or forms.read_text(cell)
 
 
 def _number(name: str) -> tuple[int, ...]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import islice, pairwise
+from unicodedata import normalize
 
 from ....authoring.listing import some
 from ....runtime.errors import CampaignError, RequestError, quote, suggest
@@ -109,7 +110,20 @@ def role(header: Cell) -> str | None:
 
 
 def is_number(cell: Cell) -> bool:
-    return bool(re.fullmatch(r"[-+]?\.?\d[\d., ]*%?", plain(cell)))
+    return bool(re.fullmatch(r"[-+]?\.?\d[\d., ]*([eE][-+]\d+)?%?", plain(cell)))
+
+
+def whole_text(cell: Cell) -> str | None:
+    """In plain digits, a whole number that was saved as 3.0, as 3E+00 or in full-width digits.
+
+    3.000 may be three thousand, and gives None.
+    """
+    text = normalize("NFKC", plain(cell)).replace(",", ".")
+    if text.isdecimal():
+        return text
+    if not re.fullmatch(r"\d{1,9}\.(?!000$)0+|\d(\.\d{1,15})?[eE]\+0?\d", text):
+        return None
+    return None if float(text) % 1 else str(int(float(text)))
 
 
 class HeaderMap:
