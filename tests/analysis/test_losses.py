@@ -58,3 +58,13 @@ def test_what_an_edit_leaves_behind(change, file):
     old, (op, path) = Draft(file).source, change.split()
     new, _ = applied(old, [Removal(op=op, path=path.split("."))], lambda: None)
     assert sorted(losses(old, new)) == sorted(LOST[change])
+
+
+def test_a_group_that_draws_from_its_mission_loses_at_its_own_progress(file):
+    groups = "groups = { van.progress_offset = 10, rear.armies.pack = 1 }"
+    file.write_text(f"{CAMPAIGN}missions.camp = {{ budget = 300, armies.gang = 1, {groups} }}")
+    old = Draft(file).source
+    new, _ = applied(old, [Removal(op="delete", path=("units", "boss"))], lambda: None)
+    assert [text for text in losses(old, new) if "camp" in text] == [
+        "The group van of camp is left with nothing to field at progress 51-100."
+    ]

@@ -5,19 +5,17 @@ import itertools
 import random
 import re
 import tomllib
-from pathlib import Path
 
 import pytest
 
 from armylist.authoring.edit.changes import Assignment, Naming, Removal, applied
 from armylist.authoring.edit.edits import Drop, Put, edited
 from armylist.authoring.edit.text.layout import keys_text, toml_text
-from armylist.authoring.load.documents import parse
 from armylist.authoring.load.merge import expand
-from armylist.authoring.load.source import SourceCampaign
 from armylist.authoring.load.spans import Outline, parts_of
 from armylist.authoring.load.tables import lookup
 from support.batches import few_quick
+from support.files import source_of
 
 TEXT = """\
 #:schema campaign.schema.json
@@ -85,10 +83,6 @@ FOOT, LEAD = '  # Moves\n  "foot",  # walks\n', '  "lead",  # for the limit\n'
 POINTS = "[\n  [0, 1],  # early\n  [50, 2]  # late\n]"
 FIRST, SECOND = (f"{part.strip()}\n" for part in TEXT.split("\n\n")[-2:])
 RULES = [{"unit": "a", "mean": [0, 9]}, {"unit": "c", "mean": [0, 2]}]
-
-
-def source_of(text):
-    return SourceCampaign([parse(Path("c.toml"), text)])
 
 
 @pytest.mark.parametrize("saved", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n")])

@@ -13,12 +13,11 @@ import armylist
 from armylist.authoring.edit.edits import Drop, Put, Rename, differences, edited
 from armylist.authoring.edit.saving import diff_text, save
 from armylist.authoring.edit.text.layout import dumps, pair_text
-from armylist.authoring.load.documents import parse
 from armylist.authoring.load.merge import expand
-from armylist.authoring.load.source import SourceCampaign
 from armylist.formats.sources import load_source
 from support import campaigns
 from support.batches import few_quick
+from support.files import source_of
 
 TEXT = """\
 # Mine.
@@ -44,10 +43,6 @@ budget = 1_000
 armies = { x = 1 }
 """
 A, B = ("armies", "x", "units", "a"), ("armies", "x", "units", "b")
-
-
-def source_of(text):
-    return SourceCampaign([parse(Path("c.toml"), text)])
 
 
 @pytest.mark.parametrize("saved", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n")])

@@ -16,6 +16,7 @@ from armylist.authoring.load.schema import json_schema
 from armylist.authoring.load.source import SourceCampaign
 from armylist.authoring.load.tables import lookup, replaced
 from armylist.runtime.errors import CampaignError, RequestError
+from support.files import source_of
 
 BASE = """\
 name = "Inputs"
@@ -65,11 +66,6 @@ unit = "thug"
 mean = [0, 9]
 when = { level = "hard" }
 """
-
-
-def source_of(text, *mods):
-    files = [parse(Path("campaign.toml"), text)]
-    return SourceCampaign(files, [[parse(Path(f"mod{n}.toml"), mod)] for n, mod in enumerate(mods)])
 
 
 def problems(text, *mods):

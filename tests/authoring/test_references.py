@@ -2,7 +2,6 @@
 
 import math
 import random
-from pathlib import Path
 
 import pytest
 
@@ -11,15 +10,14 @@ from armylist.authoring.edit import deleting, inheritance, references
 from armylist.authoring.edit.edits import Drop, edited
 from armylist.authoring.edit.saving import diff_text
 from armylist.authoring.edit.text.layout import dumps
-from armylist.authoring.load.documents import parse
 from armylist.authoring.load.merge import SECTIONS
-from armylist.authoring.load.source import SourceCampaign
 from armylist.authoring.load.tables import lookup
 from armylist.formats.sources import load_source
 from armylist.runtime.errors import CannotFieldError, RequestError
 from armylist.runtime.request import Request
 from armylist.runtime.resolve import resolve
 from support import campaigns
+from support.files import source_of
 
 FAMILY = """
 [factions.reds]
@@ -52,11 +50,6 @@ mission = "m"
 tag = "elite"
 mean = [0, 9]
 """
-
-
-def source_of(text, *mods):
-    files = [parse(Path("campaign.toml"), text)]
-    return SourceCampaign(files, [[parse(Path(f"mod{n}.toml"), mod)] for n, mod in enumerate(mods)])
 
 
 def with_heirs(seed):

@@ -19,6 +19,7 @@ from armylist.cli import app, init
 from armylist.formats import runtimes
 from armylist.runtime.errors import ArmylistError
 from support.code import imports
+from support.files import everything
 from support.paths import FIXTURES
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="links need rights on Windows")
@@ -68,10 +69,6 @@ def put(texts):
     for name, text in texts.items():
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_text(text, encoding="utf-8")
-
-
-def everything():
-    return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
 
 
 @pytest.fixture

@@ -2,10 +2,10 @@
 
 import shutil
 import sys
-from pathlib import Path
 
 import pytest
 
+from support.files import everything
 from support.paths import FIXTURES
 
 MENACE = FIXTURES / "menace"
@@ -17,10 +17,6 @@ def folder(cli, tmp_path, monkeypatch):
     shutil.copytree(MENACE, tmp_path, dirs_exist_ok=True)
     assert cli("init", "game")[0] == 0
     assert cli("export", "game", "--to", "csv", "-o", "tables")[0] == 0
-
-
-def everything():
-    return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
 
 
 @pytest.mark.parametrize(

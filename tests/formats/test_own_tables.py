@@ -236,6 +236,12 @@ def test_numbered_waves_keep_their_order_whatever_they_cost(run):
     assert rolled == [5] * 26 + [30] * 50 + [2] * 25
 
 
+@pytest.mark.parametrize("word", ["Wave", "Encounter", "Map"])
+def test_any_word_that_heads_lists_may_stand_before_their_numbers(run, word):
+    written, _ = run(prices=PRICES, waves=f"{word},rat\n{word} 2,1\n{word} 1,9\n")
+    assert written["lists"][f"{word} 1"]["progress"] == [0, 50]
+
+
 def test_a_named_wave_among_numbered_ones_keeps_its_place(run):
     written, _ = run(waves="Wave,Enemies\n1,rat:5\n2,rat:6\nBoss,troll\n3,rat:7\n")
     assert [each["progress"][0] for each in written["lists"].values()] == [0, 17, 51, 84]

@@ -87,6 +87,13 @@ def test_imports_point_down_within_authoring(lower, upper):
     assert [(module, name) for module, name in pairs if within(name, "authoring", upper)] == []
 
 
+@pytest.mark.parametrize("folder", ["authoring.edit.text", "formats.sheets.cells"])
+def test_an_inner_folder_imports_nothing_from_the_one_that_holds_it(folder):
+    inner = folder.split(".")
+    names = {name for _, name in imported_by(*inner) if within(name, *inner[:-1])}
+    assert [name for name in names if not within(name, *inner)] == []
+
+
 def test_the_engines_know_only_the_fill_problem():
     def allowed(name):
         if within(name, "runtime", "format"):

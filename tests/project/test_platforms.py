@@ -12,6 +12,7 @@ import pytest
 from packaging.requirements import Requirement
 
 from armylist.runtime import files
+from support.files import everything
 from support.paths import ROOT
 
 WORKBOOK = ("xlsx", "game.xlsx", "game.xlsx")
@@ -41,10 +42,6 @@ def hold(patch, name, modes):
     patch.setattr(Path, "open", open_)
     patch.setattr(Path, "replace", replace)
     return moved
-
-
-def everything():
-    return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
 
 
 @pytest.mark.parametrize(("kind", "output", "held"), [WORKBOOK, FOLDER])

@@ -3,7 +3,7 @@
 import re
 import shlex
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ..runtime.inputs import value_text
 from ..runtime.request import Request
@@ -15,6 +15,12 @@ _SINGLE_QUOTE = re.compile("['\u2018-\u201b]")
 
 def command_line(words: Iterable[str], system: str = sys.platform) -> str:
     return " ".join(map(_for_windows if system == "win32" else shlex.quote, words))
+
+
+def roll_command(sources: Sequence[str], flags: Iterable[str]) -> str:
+    """`sources` are a campaign and then its mods."""
+    mods = (word for mod in sources[1:] for word in ("--mod", mod))
+    return command_line(["armylist", "roll", sources[0], *mods, *flags])
 
 
 def _for_windows(word: str) -> str:

@@ -8,7 +8,8 @@ from ..authoring.load.merge import HEIRS, KINDS, ancestry
 from ..authoring.load.source import SourceCampaign
 from ..authoring.load.tables import table
 from ..runtime.context import Index
-from ..runtime.format import ArmyData, Fielding, Named
+from ..runtime.format import ArmyData, Fielding, has_source
+from .windows import Kind, in_play, rolled_at, rosters, units_of, window
 
 # The tables of an army or a mission, and how a sentence names their keys.
 _PARTS = {
@@ -67,79 +68,70 @@ def _of_armies(old: Index, new: Index, gone_tags: set[str]) -> Iterator[str]:
             yield f"The army {name} names the tag {tag}, but is left with no unit that has it."
 
 
-def _units(army: ArmyData) -> set[str]:
-    escorts = {part["unit"] for entry in army["entries"] for part in entry["escort"]}
-    return escorts | {entry["unit"] for entry in army["entries"]}
-
-
 def _tags(campaign: Index, army: ArmyData) -> set[str]:
     added = {tag for entry in army["entries"] for tag in entry.get("added_tags", ())}
-    return added | {tag for unit in _units(army) for tag in campaign.units[unit]["tags"]}
+    return added | {tag for unit in units_of(army) for tag in campaign.units[unit]["tags"]}
 
 
 def _of_missions(old: Index, new: Index) -> Iterator[str]:
-    before, was_open, is_open = _fieldings(old), _in_play(old), _in_play(new)
+    before, was_open, is_open = _fieldings(old), _can_field(old), _can_field(new)
     for subject, (thing, points) in _fieldings(new).items():
         if subject not in before:
             continue
         was, now = _drawn(old, before[subject][0]), _drawn(new, thing)
-        if lists := [name for kind, name in was if kind == "list" and name not in new.lists]:
+        if lists := [name for kind, name in was if kind == "lists" and name not in new.lists]:
             yield f"{subject} no longer draws {some([f'the list {name}' for name in lists])}."
         if thing.get("drawn_missions") or not (thing["armies"] or thing["lists"]["faction"]):
             continue
-        lost = {p for each in was for p in was_open[each]}.difference(*(is_open[e] for e in now))
-        if empty := [at for at, rolled_at in points.items() if rolled_at in lost]:
+        lost = {at for kind, name in was for at in was_open[kind][name]}
+        lost = lost.difference(*(is_open[kind][name] for kind, name in now))
+        if empty := [at for at, rolled in points.items() if rolled in lost]:
             where = ", ".join(run_texts(empty))
             yield f"{subject} is left with nothing to field at progress {where}."
 
 
 def _fieldings(campaign: Index) -> dict[str, tuple[Fielding, dict[int, int]]]:
-    """Each mission and group by its name in a sentence, with the progress that it rolls at."""
+    """By a mission's or a group's name in a sentence: what it draws from, and at what progress."""
     found: dict[str, tuple[Fielding, dict[int, int]]] = {}
     for name, mission in campaign.missions.items():
-        points = sorted(_window(mission))
-        found[f"The mission {name}"] = mission, {at: at for at in points}
+        points = window(mission)
+        if "groups" not in mission:
+            found[f"The mission {name}"] = mission, {at: at for at in points}
         for group in mission.get("groups", ()):
-            own, offset = _window(group), group["progress_offset"]
-            rolled = {at: min(max(at + offset, 0), 100) for at in points if at in own}
-            found[f"The group {group['id']} of {name}"] = group, rolled
+            rolled = {at: later for at, later in rolled_at(group).items() if at in points}
+            source = group if has_source(group) else mission
+            found[f"The group {group['id']} of {name}"] = source, rolled
     return found
 
 
-def _drawn(campaign: Index, thing: Fielding) -> list[tuple[str, str]]:
+def _drawn(campaign: Index, thing: Fielding) -> list[tuple[Kind, str]]:
     choice = thing["lists"]
-    return [("army", option["army"]) for option in thing["armies"]] + [
-        ("list", name)
+    armies: list[tuple[Kind, str]] = [("armies", option["army"]) for option in thing["armies"]]
+    return armies + [
+        ("lists", name)
         for name, each in campaign.lists.items()
         if each["faction"] == choice["faction"] and set(each["flags"]) <= set(choice["flags"])
     ]
 
 
-def _in_play(campaign: Index) -> dict[tuple[str, str], set[int]]:
-    factions = {name: _window(faction) for name, faction in campaign.factions.items()}
-    units = {name: _window(unit) for name, unit in campaign.units.items()}
-    found = {("list", n): _window(e) & factions[e["faction"]] for n, e in campaign.lists.items()}
+def _can_field(campaign: Index) -> dict[Kind, dict[str, set[int]]]:
+    """As `in_play`, but an army counts only while some unit of its entries does."""
+    spans = in_play(campaign)
     for name, army in campaign.armies.items():
-        with_units = set[int]().union(*(units[entry["unit"]] for entry in army["entries"]))
-        found["army", name] = _window(army) & factions[army["faction"]] & with_units
-    return found
-
-
-def _window(thing: Named) -> set[int]:
-    return set(range(thing["progress"]["first"], thing["progress"]["last"] + 1))
+        units = (spans["units"][entry["unit"]] for entry in army["entries"])
+        spans["armies"][name] &= set[int]().union(*units)
+    return spans
 
 
 def _unused(old: Index, new: Index) -> Iterator[str]:
-    left = {"unit": list(new.units), "army": list(new.armies), "list": list(new.lists)}
+    left = {"units": list(new.units), "armies": list(new.armies), "lists": list(new.lists)}
     lost = _used(old) - _used(new)
     for kind, things in left.items():
-        if names := [f"the {kind} {name}" for name in things if (kind, name) in lost]:
-            lead = "No army or list holds" if kind == "unit" else "No mission draws"
+        if names := [f"the {KINDS[kind]} {name}" for name in things if (kind, name) in lost]:
+            lead = "No army or list holds" if kind == "units" else "No mission draws"
             yield f"{lead} {some(names)} any more."
 
 
 def _used(campaign: Index) -> set[tuple[str, str]]:
-    units = {part["unit"] for each in campaign.lists.values() for part in each["units"]}
-    units = units.union(*map(_units, campaign.armies.values()))
     drawn = {each for thing, _ in _fieldings(campaign).values() for each in _drawn(campaign, thing)}
-    return drawn | {("unit", name) for name in units}
+    return drawn | {("units", name) for _, _, units in rosters(campaign) for name in units}

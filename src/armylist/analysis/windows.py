@@ -4,17 +4,18 @@ from collections.abc import Iterator
 from typing import Literal
 
 from ..runtime.context import Index
-from ..runtime.format import (
-    ArmyData,
-    ListData,
-    Named,
-)
+from ..runtime.format import ArmyData, GroupData, ListData, Named
 
 Kind = Literal["factions", "armies", "lists", "units"]
 
 
 def window(thing: Named) -> range:
     return range(thing["progress"]["first"], thing["progress"]["last"] + 1)
+
+
+def rolled_at(group: GroupData) -> dict[int, int]:
+    """For each progress of a group's window, the progress at which its forces are rolled."""
+    return {at: min(max(at + group["progress_offset"], 0), 100) for at in window(group)}
 
 
 def rosters(campaign: Index) -> Iterator[tuple[Kind, ArmyData | ListData, list[str]]]:

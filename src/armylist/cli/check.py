@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Exit, Option
 
-from ..analysis.commands import command_line
+from ..analysis.commands import roll_command
 from ..analysis.wording import LISTED, plural
 from ..authoring.edit.outputs import OutputGuard
 from ..formats.sources import load_source
@@ -77,33 +77,37 @@ def check(
         content = baselines.baseline_bytes(write_baseline, known := found.warnings())
         guard.write({write_baseline: content}, overwrite=True)
     result = found.result(known)
-    replay = ["armylist", "roll", path, *(a for mod in mods or [] for a in ("--mod", mod))]
+    sources = [path, *(mods or [])]
     if as_json:
         print_json(result.to_json(details=show_all))
     else:
-        (_annotate if form == "github" else _show)(result.findings, replay, show_all)
+        (_annotate if form == "github" else _show)(result.findings, sources, show_all)
         if write_baseline:
             say(f"Wrote {write_baseline}.")
-        if (some := len(found.missions)) < (every := len(source.campaign.missions)):
-            say(f"Checked {some:,} of {every:,} missions, and so not for what is unused.")
+        if (checked := len(found.missions)) < (every := len(source.campaign.missions)):
+            say(f"Checked {checked:,} of {every:,} missions, and so not for what is unused.")
         _sum_up(result, show_all)
     if result.count("error") or (strict and result.findings):
         raise Exit(1)
 
 
-def _advice(finding: "Finding", replay: list[str]) -> Iterator[str]:
+def _advice(finding: "Finding", sources: list[str]) -> Iterator[str]:
     yield f"Fix: {finding.fix}"
     if finding.example:
-        yield f"See: {command_line(replay + finding.example.flags)}"
+        yield f"See: {roll_command(sources, finding.example.flags)}"
 
 
-def _annotate(findings: list["Finding"], replay: list[str], show_all: bool) -> None:
+def _annotate(findings: list["Finding"], sources: list[str], show_all: bool) -> None:
     for finding in findings:
-        lines = [finding.message, *(finding.details if show_all else ()), *_advice(finding, replay)]
+        lines = [
+            finding.message,
+            *(finding.details if show_all else ()),
+            *_advice(finding, sources),
+        ]
         say(annotation(finding.severity, finding.place, finding.rule, "\n".join(lines)))
 
 
-def _show(findings: list["Finding"], replay: list[str], show_all: bool) -> None:
+def _show(findings: list["Finding"], sources: list[str], show_all: bool) -> None:
     seen: Counter[str] = Counter()
     for finding in findings:
         seen[finding.rule] += 1
@@ -114,7 +118,7 @@ def _show(findings: list["Finding"], replay: list[str], show_all: bool) -> None:
         say(f"  {finding.message}")
         for line in finding.details if show_all else ():
             say(fill(line, DETAIL_WIDTH, initial_indent=" " * 4, subsequent_indent=" " * 6))
-        say("".join(f"  {line}\n" for line in _advice(finding, replay)), "dim")
+        say("".join(f"  {line}\n" for line in _advice(finding, sources)), "dim")
     _count(findings, show_all)
     if not show_all and any(each.details or seen[each.rule] > FINDINGS_SHOWN for each in findings):
         say("--all shows every finding, mission, place and reason.", "dim")

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from ..analysis.commands import command_line
+from ..analysis.commands import roll_command
 from ..analysis.explain import trace
 from ..analysis.wording import percent, plural
 from ..formats.sources import load_campaign
@@ -52,21 +52,19 @@ def roll(
         if number:
             say()
         if "groups" in force:
-            _show_battle(
-                campaign, force, [source, *(word for mod in mods or [] for word in ("--mod", mod))]
-            )
+            _show_battle(campaign, force, [source, *(mods or [])])
             continue
         if explain:
             _show_trace(force)
         _show_force(campaign, force)
 
 
-def _show_battle(campaign: runtime.Campaign, battle: dict[str, Any], files: list[str]) -> None:
+def _show_battle(campaign: runtime.Campaign, battle: dict[str, Any], sources: list[str]) -> None:
     for force in (force for force in battle["groups"] if "trace" in force):
         say(f"{force['path']}, at progress {force['progress']}", "bold")
         _show_trace(force)
         if force["flags"]:
-            say(f"Alone: {command_line(['armylist', 'roll', *files, *force['flags']])}\n", "dim")
+            say(f"Alone: {roll_command(sources, force['flags'])}\n", "dim")
     inputs = inputs_text(battle.get("inputs", {}).items())
     say(
         f"{campaign.missions[battle['mission']]['name']}, at progress {battle['progress']}{inputs}",
@@ -75,9 +73,7 @@ def _show_battle(campaign: runtime.Campaign, battle: dict[str, Any], files: list
     rows = [
         [
             force["path"],
-            (campaign.armies[force["army"]] if "army" in force else campaign.lists[force["list"]])[
-                "name"
-            ],
+            _origin(campaign, force),
             f"{force['spent']} of {force['budget']}",
             ", ".join(f"{n} {campaign.units[unit]['name']}" for unit, n in force["units"].items()),
         ]
@@ -93,11 +89,15 @@ def _show_battle(campaign: runtime.Campaign, battle: dict[str, Any], files: list
 
 
 def _show_force(campaign: runtime.Campaign, force: dict[str, Any]) -> None:
-    origin = campaign.armies[force["army"]] if "army" in force else campaign.lists[force["list"]]
     mission = f"{campaign.missions[force['mission']]['name']}: " if force["mission"] else ""
     inputs = inputs_text(force.get("inputs", {}).items())
-    say(f"{mission}{origin['name']}, at progress {force['progress']}{inputs}", "bold")
+    say(f"{mission}{_origin(campaign, force)}, at progress {force['progress']}{inputs}", "bold")
     _show_units(campaign, force)
+
+
+def _origin(campaign: runtime.Campaign, force: dict[str, Any]) -> str:
+    origin = campaign.armies[force["army"]] if "army" in force else campaign.lists[force["list"]]
+    return origin["name"]
 
 
 def _show_units(campaign: runtime.Campaign, force: dict[str, Any]) -> None:

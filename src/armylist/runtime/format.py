@@ -1,7 +1,7 @@
 """The compiled campaign's shape, its limits, and how its curves and windows are read.
 
 It holds only objects and arrays of objects, so that engines' own JSON readers can take it.
- Arrays of things with ids are in code-point order of id.
+Arrays of things with ids are in code-point order of id.
 """
 
 from collections.abc import Mapping

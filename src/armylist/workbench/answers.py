@@ -4,7 +4,7 @@ import functools
 
 from ..analysis import why as reasons
 from ..analysis.battle_limits import blame_limits
-from ..analysis.commands import command_line, flags_of
+from ..analysis.commands import flags_of, roll_command
 from ..analysis.explain import flags_alone, force_trace, texts, trace
 from ..analysis.odds.results import Odds, Spread
 from ..authoring.edit.changes import preview
@@ -97,9 +97,7 @@ def force(now: Snapshot, body: ForceRequest) -> Json:
             one = find("force", body.path, {each.force.path or "": each for each in rolled})
             answer = one.force.to_json() | {"trace": force_trace(resolved, *one)}
             flags = flags_alone(resolved, one) or flags
-    source, *mods = now.sources
-    words = ["armylist", "roll", source, *(word for mod in mods for word in ("--mod", mod))]
-    return answer | {"command": command_line([*words, *flags]), "unsaved": now.dirty}
+    return answer | {"command": roll_command(now.sources, flags), "unsaved": now.dirty}
 
 
 def why(now: Snapshot, body: WhyRequest) -> Json:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from ..edit.text.lines import Lines
 from ..edit.text.splice import Splice, Splicer
 from ..load.documents import Document, parse
 from ..load.spans import Item, KeyPath, Outline, parts_of
@@ -50,8 +51,7 @@ def with_comments(document: Document, comments: Iterable[Comment]) -> Document:
 
 def _statements(outline: Outline) -> list[Item]:
     """The headers, and the pairs that start a line."""
-    inner = ("inline_table", "array")
-    return [i for i in outline.items if i.node.parent and i.node.parent.type not in inner]
+    return [item for item in outline.items if Lines.is_statement(item.node)]
 
 
 def _end(item: Item) -> int:

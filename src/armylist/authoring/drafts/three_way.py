@@ -5,7 +5,7 @@ from itertools import product
 from typing import Any, Literal, NamedTuple
 
 from ..load.spans import KeyPath
-from ..load.tables import Table, items, table
+from ..load.tables import Table, is_same, items, table
 
 Side = Literal["mine", "disk"]
 
@@ -25,7 +25,7 @@ def three_way(
     """`touched` has the paths that a side has renamed or commented on, which no value shows."""
     if len(path) == 1 and any(isinstance(each, dict) for each in (mine, disk)):
         mine, disk = table(mine), table(disk)
-    if _same(mine, disk):
+    if is_same(mine, disk):
         return
     if isinstance(mine, dict) and isinstance(disk, dict):
         for key in {**disk, **mine}:
@@ -35,7 +35,7 @@ def three_way(
 
     def changed(side: Side, own: Any, other: Any) -> bool:
         lost = other is None and any(each[: len(path)] == path for each in touched[side])
-        return lost or not _same(base, own)
+        return lost or not is_same(base, own)
 
     by_me, by_disk = changed("mine", mine, disk), changed("disk", disk, mine)
     if not (by_me and by_disk):
@@ -44,10 +44,6 @@ def three_way(
         yield Difference(path, mine, disk, "both")
     else:
         yield Difference(path, both, disk, "mine")
-
-
-def _same(a: Any, b: Any) -> bool:
-    return bool(a == b) and isinstance(a, bool) == isinstance(b, bool)
 
 
 def _both_lists(*versions: Any) -> list[Any] | None:

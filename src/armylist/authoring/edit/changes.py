@@ -206,11 +206,8 @@ def _of_thing(source: SourceCampaign, change: Naming | Removal) -> tuple[list[Ed
         edits, notes = naming.rename(source, path, change.name), []
     links = [
         e
-        for e in edits
-        if isinstance(e, ReplaceNames)
-        and e.path[4:]
-        and e.path[-1] in LINK_KEYS
-        and naming is references
+        for e in (edits if naming is references else ())
+        if isinstance(e, ReplaceNames) and e.path[4:] and e.path[-1] in LINK_KEYS
     ]
     users = _users(source, path, [edit for edit in edits if edit not in links])
     users += [f"In the army {p[1]}, the {p[4]} of {p[3]}" for p, _ in links]

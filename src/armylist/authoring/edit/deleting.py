@@ -10,7 +10,8 @@ from ..load.source import SourceCampaign
 from ..load.spans import KeyPath
 from ..load.tables import Table, lookup, without
 from .edits import Drop, Edit, Put, ReplaceNames, differences
-from .inheritance import Family, inherited, keep_variants, unset
+from .family import Family
+from .inheritance import inherited, keep_variants, unset
 from .links import follow_removal
 from .references import thing_at, uses
 from .rules import follow_removals

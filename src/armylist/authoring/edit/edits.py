@@ -11,7 +11,7 @@ from ..load.merge import HEIRS, is_entry
 from ..load.mistakes import InvalidCampaignError
 from ..load.source import SourceCampaign, depth_in
 from ..load.spans import KeyPath, Outline
-from ..load.tables import items, lookup
+from ..load.tables import is_same, items, lookup
 from .text.layout import shortened, with_inf
 from .text.splice import Splice, Splicer
 
@@ -124,7 +124,7 @@ def differences(old: Any, new: Any, path: KeyPath = ()) -> Iterator[Edit]:
         yield from (Drop((*path, key)) for key in old if key not in new)
     elif path == ("expect",) and new:
         yield from (Put((*path, number), rule) for number, rule in enumerate(new))
-    elif old != new or isinstance(old, bool) != isinstance(new, bool):
+    elif not is_same(old, new):
         yield Put(path, new)
 
 

@@ -9,7 +9,8 @@ from ..load.source import SourceCampaign
 from ..load.spans import KeyPath
 from ..load.tables import Table, table
 from .edits import Drop, Edit, Put, Rename
-from .inheritance import Family, unset
+from .family import Family
+from .inheritance import unset
 
 
 def is_group(path: KeyPath) -> bool:

@@ -6,12 +6,12 @@ from typing import Any
 from ...runtime.context import find
 from ...runtime.errors import RequestError, quote
 from ..load.inputs import readers, reading_keys, why_not_an_input_id
-from ..load.merge import HEIRS, expand
+from ..load.merge import HEIRS
 from ..load.source import SourceCampaign
 from ..load.spans import KeyPath, dotted
 from ..load.tables import Table, items, table
 from .edits import Drop, Edit, Put, Rename, ReplaceNames
-from .inheritance import Family
+from .family import Family
 
 
 def rename(source: SourceCampaign, path: KeyPath, name: str) -> list[Edit]:
@@ -48,8 +48,7 @@ def _input_at(source: SourceCampaign, path: KeyPath, new: str | None = None) -> 
 
 def _tables(source: SourceCampaign) -> Iterator[tuple[KeyPath, Table]]:
     """Each `when` and `KEY_by`, also as a file has it before a mod replaces or unsets it."""
-    files = (expand({**d.data, "expect": []}) for d in source.documents if source.mods)
-    for data in (source.written, *files):
+    for data in source.versions():
         for path, thing, kind in readers(data):
             yield from (((*path, key), table(thing.get(key))) for key in reading_keys(kind))
 

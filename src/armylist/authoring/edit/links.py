@@ -12,8 +12,9 @@ from ..load.source import SourceCampaign
 from ..load.spans import KeyPath
 from ..load.tables import Table, items, lookup, tables
 from .edits import Drop, Edit, Put, Rename, ReplaceNames
+from .family import Family
 from .groups import drop_limits, limits_on
-from .inheritance import Family, inherited, things_after, unset
+from .inheritance import inherited, things_after, unset
 
 
 def follow_unit(source: SourceCampaign, old: str, new: str) -> list[Edit]:

@@ -6,22 +6,21 @@ from typing import Any
 from ...runtime.context import find
 from ...runtime.errors import RequestError, quote
 from ..load.consistency import references
-from ..load.merge import KINDS, expand, parents
+from ..load.merge import KINDS, parents
 from ..load.source import SourceCampaign
 from ..load.spans import KeyPath, dotted
 from ..load.tables import items, lookup
 from .edits import Edit, Put, Rename, ReplaceNames
-from .inheritance import Family
+from .family import Family
 from .links import follow_unit
 from .rules import follow_rename
 
 
 def uses(source: SourceCampaign, section: str, names: Collection[str]) -> dict[KeyPath, Any]:
     """Each key or value that names one of these, also where a mod replaces or unsets it."""
-    files = [expand({**d.data, "expect": []}) for d in source.documents if source.mods]
     return {
         path: lookup(data, path)
-        for data in (source.written, *files)
+        for data in source.versions()
         for kind, name, path in references(data)
         if kind == section and isinstance(name, str) and name in names
     }

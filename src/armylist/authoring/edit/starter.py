@@ -5,9 +5,7 @@ from pathlib import Path
 
 from ...runtime.errors import RequestError, quote
 from ..load.schema import schema_text
-from .writing import (
-    write_files,
-)
+from .writing import write_files
 
 STARTER = "campaign.toml"
 

@@ -8,14 +8,7 @@ from math import inf
 from typing import Any, get_args, get_origin
 
 from ...runtime.errors import quote, suggest
-from ...runtime.format import (
-    MAX_INPUTS,
-    MAX_NUMBER,
-    MAX_WEIGHT,
-    MIN_WEIGHT,
-    InputData,
-    Window,
-)
+from ...runtime.format import MAX_INPUTS, MAX_NUMBER, MAX_WEIGHT, MIN_WEIGHT, InputData, Window
 from ...runtime.inputs import BUILT_IN
 from . import model
 from .conditions import compile_gates, compile_input

@@ -12,7 +12,7 @@ from .conditions import curve
 from .extends import offered
 from .mistakes import MistakeLog
 from .spans import KeyPath
-from .tables import BROKEN, Table, items, table, tables
+from .tables import BROKEN, Table, items, lookup, table, tables
 
 NAME_KEYS = ("only_with", "never_with")  # each holds ids and tags of units
 LINK_KEYS = (*NAME_KEYS, "upgrade")
@@ -36,14 +36,7 @@ def all_tags(data: Table) -> set[str]:
 
 def blame(own: Table, *paths: KeyPath) -> KeyPath:
     """The first of these paths in an army that the army writes itself, or else the first."""
-
-    def is_own(path: KeyPath) -> bool:
-        value: Any = own
-        for key in path[2:]:
-            value = table(value).get(str(key))
-        return value is not None
-
-    return next(filter(is_own, paths), paths[0])
+    return next((path for path in paths if lookup(own, path[2:]) is not None), paths[0])
 
 
 class LinkCheck:

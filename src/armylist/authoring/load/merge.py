@@ -7,17 +7,7 @@ from ...runtime.errors import Problem
 from .documents import Document
 from .model import MAX_EXTENDS
 from .spans import KeyPath, dotted
-from .tables import (
-    Table,
-    items,
-    listed,
-    lookup,
-    replaced,
-    split_key,
-    table,
-    tables,
-    without,
-)
+from .tables import Table, items, listed, lookup, replaced, split_key, table, tables, without
 
 SECTIONS = ("factions", "units", "armies", "lists", "missions")
 KINDS = dict(zip(SECTIONS, ("faction", "unit", "army", "list", "mission"), strict=True))

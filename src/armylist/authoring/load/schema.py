@@ -5,19 +5,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, TypeAdapter
 
-from ...runtime.format import (
-    MAX_INPUTS,
-)
+from ...runtime.format import MAX_INPUTS
 from ...runtime.inputs import BUILT_IN
-from .model import (
-    POINTS,
-    CampaignFile,
-    Factor,
-    Id,
-    InputNumber,
-    Weight,
-    Whole,
-)
+from .model import POINTS, CampaignFile, Factor, Id, InputNumber, Weight, Whole
 
 
 def json_schema() -> dict[str, Any]:

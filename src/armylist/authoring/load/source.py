@@ -10,7 +10,7 @@ from .consistency import Consistency
 from .documents import Document
 from .extends import inherit
 from .inputs import InputCheck
-from .merge import HEIRS, apply_mod, join, parents
+from .merge import HEIRS, apply_mod, expand, join, parents
 from .missions import MissionCheck, bases
 from .mistakes import InvalidCampaignError, Mistake, MistakeLog
 from .model import CampaignFile, Rule
@@ -63,6 +63,13 @@ class SourceCampaign:
         """Those that it names and that have its group, in order of id."""
         keys = rule.model_dump(include={"mission", "group"}, exclude_none=True)
         return rule_missions(keys, self.resolved["missions"], self.bases)
+
+    def versions(self) -> list[Table]:
+        """`written` and, for what a mod replaces or unsets, each file without its rules."""
+        return [
+            self.written,
+            *(expand({**d.data, "expect": []}) for d in self.documents if self.mods),
+        ]
 
     def owner(self, path: KeyPath) -> KeyPath:
         """Where a value is written: for an inherited one, its path in the parent that has it."""

@@ -43,6 +43,11 @@ def lookup(data: Any, path: KeyPath) -> Any:
     return data
 
 
+def is_same(a: Any, b: Any) -> bool:
+    """To Python, true equals 1."""
+    return bool(a == b) and isinstance(a, bool) == isinstance(b, bool)
+
+
 def split_key(source: Table, key: Any) -> tuple[str, ...] | None:
     """The path of a dotted key, whose parts may hold dots too. None if it is not there."""
     if not isinstance(key, str):

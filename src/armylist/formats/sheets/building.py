@@ -15,18 +15,7 @@ from . import columns as layout
 from .cells.forms import GATES, WEIGHTS
 from .cells.gates import meaning
 from .cells.inputs import KnownInputs, read_default
-from .columns import (
-    DEFAULT,
-    ENTRIES,
-    ENTRY,
-    INPUTS,
-    LISTS,
-    RULES,
-    SHEETS,
-    UNIT,
-    Column,
-    Sheet,
-)
+from .columns import DEFAULT, ENTRIES, ENTRY, INPUTS, LISTS, RULES, SHEETS, UNIT, Column, Sheet
 from .order import STEPS, spread
 from .records import Record
 from .rules import pair_rules

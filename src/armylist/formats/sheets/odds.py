@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...analysis.odds.armies import can_sample
 from ...analysis.odds.cache import OddsCache
 from ...analysis.odds.results import Spread
-from ...analysis.windows import window
+from ...analysis.windows import in_play, rolled_at, window
 from ...engines.sampler import in_parallel
 from ...runtime.campaign import Campaign
 from ...runtime.context import Context
@@ -71,11 +71,10 @@ def army_odds(campaign: Campaign) -> dict[str, Stages]:
 
 def _missions_by_army(campaign: Campaign) -> dict[str, list[tuple[str, list[int]]]]:
     """Each with the army's span in it. The longest is first, and a single force before a battle."""
+    armies = in_play(campaign)["armies"]
 
     def of_source(thing: Fielding) -> Iterator[tuple[str, set[int]]]:
-        for option in thing["armies"]:
-            army = campaign.armies[option["army"]]
-            yield army["id"], set(window(army)) & set(window(campaign.factions[army["faction"]]))
+        yield from ((option["army"], armies[option["army"]]) for option in thing["armies"])
         for drawn in thing.get("drawn_missions", ()):
             yield from of_mission(drawn["mission"]).items()
 
@@ -83,7 +82,7 @@ def _missions_by_army(campaign: Campaign) -> dict[str, list[tuple[str, list[int]
     def of_mission(name: str) -> Spans:
         mission, spans = campaign.missions[name], defaultdict[str, set[int]](set)
         for group in mission.get("groups", ()):
-            later = {at: min(max(at + group["progress_offset"], 0), 100) for at in window(group)}
+            later = rolled_at(group)
             for army, span in of_source(group if has_source(group) else mission):
                 spans[army].update(at for at in later if later[at] in span)
         for army, span in () if "groups" in mission else of_source(mission):

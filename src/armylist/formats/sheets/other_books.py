@@ -11,7 +11,7 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from ...runtime.errors import CampaignError, note, refusal
 from ...runtime.files import read_bytes
-from .cells.grid import MAX_CELLS, MAX_SHEET_BYTES, MAX_SHEETS, BadCell, CellGrid
+from .cells.grid import MAX_CELLS, MAX_SHEET_BYTES, MAX_SHEETS, CellGrid, error_cell
 from .xlsx import MAX_UNPACKED, Marks, sheet_rows
 
 SUFFIXES = (".xls", ".ods")
@@ -63,7 +63,8 @@ def _ods_marks(path: Path, archive: ZipFile) -> dict[str, Marks]:
                     if cells + height * width > MAX_CELLS:
                         raise _too_large(path)
                     if kinds & {"error", "percentage"}:
-                        bad = _error(cell) if "error" in kinds else None
+                        text = "".join(cell.itertext()).strip()[:20]
+                        bad = error_cell(text) if "error" in kinds else None
                         marks |= dict.fromkeys(product(rows, columns), bad)
                     at = columns.stop
                 number = rows[-1]
@@ -73,11 +74,6 @@ def _ods_marks(path: Path, archive: ZipFile) -> dict[str, Marks]:
 
 def _repeats(element: Element, what: str, start: int) -> range:
     return range(start, start + max(int(element.get(f"{_TABLE}number-{what}-repeated", 1)), 1))
-
-
-def _error(cell: Element) -> BadCell:
-    text = "".join(cell.itertext()).strip()[:20]
-    return BadCell(f"holds the error {text}. Fix its formula, or type the value.")
 
 
 def _too_large(path: Path) -> CampaignError:

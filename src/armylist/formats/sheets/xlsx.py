@@ -26,6 +26,7 @@ from .cells.grid import (
     CellGrid,
     CellRow,
     Percent,
+    error_cell,
     shown,
 )
 
@@ -163,7 +164,7 @@ class _XmlScan:
             if self.characters > MAX_UNPACKED:
                 raise self._too_large(f"holds over {MAX_UNPACKED // 10**6} MB of text")
         if kind == "e":
-            return BadCell(f"holds the error {value}. Fix its formula, or type the value.")
+            return error_cell(value)
         is_text = "is" in inner or (kind == "str" and value is not None)
         return _NO_VALUE if "f" in inner and value in self.no_value and not is_text else None
 

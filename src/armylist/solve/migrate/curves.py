@@ -184,7 +184,7 @@ def _bend(curve: Curve, progress: int) -> float:
     return float(abs(with_it - without).sum())
 
 
-def written(curve: Curve) -> float | list[list[float]]:
+def written(curve: Curve) -> int | list[list[int]]:
     """Whole numbers of two digits at most, and no point that changes nothing."""
     weights = [w and max(typed(w * TOP_WEIGHT, whole=True), 1) for w in curve.values()]
     beside = [weights[0], *weights, weights[-1]]
@@ -193,4 +193,4 @@ def written(curve: Curve) -> float | list[list[float]]:
         for number, (progress, weight) in enumerate(zip(curve, weights, strict=True))
         if not beside[number] == weight == beside[number + 2]
     ]
-    return [list(point) for point in points] or int(weights[0])
+    return points or int(weights[0])

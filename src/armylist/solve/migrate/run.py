@@ -10,6 +10,7 @@ from ...analysis.windows import window
 from ...analysis.wording import plural, ranges
 from ...authoring.edit.edits import Drop, Edit, Put, differences, edited
 from ...authoring.edit.text.layout import dumps
+from ...authoring.listing import some
 from ...authoring.load.documents import Converted, parse
 from ...authoring.load.merge import ancestry
 from ...authoring.load.model import MAX_TEXT
@@ -26,8 +27,6 @@ from .by_budget import Budgets, budgets_of
 from .list_stats import ListStats
 from .outcome import BeforeAfter, Stretch, measure
 from .repairs import Repaired, repaired
-
-NAMES_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -79,8 +78,7 @@ def migrate(source: SourceCampaign, path: Path, tick: Tick | None = None) -> Mig
     fitted, army_of = _fit_armies(source, learned, budgets, tick)
     armies = {name: army.table for name, army in fitted.items()}
     gone = _lists([resolved for steps in learned.values() for resolved in steps])
-    gone -= {thing["id"] for name in gated for thing in reach(old, name) if "flags" in thing}
-    gone -= {thing["id"] for name in in_battles for thing in reach(old, name) if "flags" in thing}
+    gone -= {t["id"] for name in gated | in_battles for t in reach(old, name) if "flags" in t}
     gone -= _lists([resolved for name in drawn.keys() - ready.keys() for resolved in drawn[name]])
 
     edits: list[Edit] = [Put(("armies", name), army) for name, army in armies.items()]
@@ -183,8 +181,7 @@ def _list_notes(source: SourceCampaign, gone: set[str]) -> list[str]:
         "Dropped with `extra` data, which no army takes over": {n for n in gone if lists[n].extra},
     }
     return [
-        f"{what}: {plural(len(names), 'list')} ({', '.join(sorted(names)[:NAMES_SHOWN])}"
-        f"{', ...' if len(names) > NAMES_SHOWN else ''})."
+        f"{what}: {plural(len(names), 'list')} ({some(sorted(names))})."
         for what, names in told.items()
         if names
     ]

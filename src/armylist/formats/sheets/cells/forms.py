@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from ....authoring.edit.text.layout import toml_text
 from ....authoring.load.documents import parse
 from ....runtime.errors import CampaignError, quote
-from .grid import BadCell, Cell, Percent, shown
+from .grid import BadCell, Cell, Percent, error_cell, shown
 
 NONE = "(none)"
 TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -51,7 +51,7 @@ def read_cell(form: Form, cell: Cell, pointed: bool) -> Any:
         cell = cell.truth
     if isinstance(cell, str):
         if ERROR.fullmatch(cell):
-            raise CellError(f"holds the error {cell}. Fix its formula, or type the value.")
+            raise CellError(error_cell(cell).message)
         cell = cell[1:] if _is_guarded(cell) else cell
     return form.read(cell, pointed)
 

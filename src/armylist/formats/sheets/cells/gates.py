@@ -8,16 +8,7 @@ from ....authoring.load.tables import Table
 from ....runtime.errors import quote
 from ....runtime.inputs import value_text
 from .forms import NONE, QUOTED, TRUTHS, CellError, read_signed
-from .inputs import (
-    KnownInputs,
-    after_not,
-    ambiguous,
-    match,
-    pieces,
-    read_name,
-    read_truth,
-    spelt,
-)
+from .inputs import KnownInputs, after_not, ambiguous, match, pieces, read_name, read_truth, spelt
 
 _SIGNS = "<>\u2264\u2265"
 _NAMED = re.compile(rf'(?s)({QUOTED}\s*+|[^":={_SIGNS}]++)(?::|==?|(?=[{_SIGNS}]))\s*(.*)')
@@ -59,10 +50,10 @@ def write_gates(gates: Table, inputs: KnownInputs) -> str:
 
 def meaning(wanted: Any) -> list[str]:
     """The same for "hard" as for ["hard"], and for inf as for "inf". A cell has one spelling."""
-    return [each if each in ("inf", "-inf") else repr(each) for each in _listed(wanted)]
+    return [each if each in ("inf", "-inf") else repr(each) for each in _as_list(wanted)]
 
 
-def _listed(wanted: Any) -> list[Any]:
+def _as_list(wanted: Any) -> list[Any]:
     return wanted if isinstance(wanted, list) else [wanted]
 
 
@@ -153,8 +144,8 @@ def _written(name: str, wanted: Any, inputs: KnownInputs) -> str:
         short = name if wanted else f"not {name}"
         if inputs.switch(short) == (name, wanted) and not inputs.choices_with([short]):
             return short
-    if inputs.kind(name) != "number" or len(_listed(wanted)) == 1:
-        values = (spelt(v) if isinstance(v, str) else value_text(v) for v in _listed(wanted))
+    if inputs.kind(name) != "number" or len(_as_list(wanted)) == 1:
+        values = (spelt(v) if isinstance(v, str) else value_text(v) for v in _as_list(wanted))
         return f"{spelt(name)}: {', '.join(values)}"
     low, high = meaning(wanted)
     if low == "-inf":

@@ -46,6 +46,10 @@ class CellGrid:
         return Place(self.file, row, cell if self.separator else f"{self.name}!{cell}")
 
 
+def error_cell(error: object) -> BadCell:
+    return BadCell(f"holds the error {error}. Fix its formula, or type the value.")
+
+
 def letters(column: int) -> str:
     return (letters(column // 26 - 1) if column >= 26 else "") + chr(65 + column % 26)
 

@@ -17,7 +17,16 @@ from ..headers import REMARKS, SheetMatch, named_sheet, normal
 from ..records import Record, records
 from ..similar_ids import folded
 from .packed import unpacked
-from .tables import ONE_UNIT, MissingColumnError, OwnTable, is_number, role, whole_text
+from .tables import (
+    LEVEL_WORDS,
+    LIST_WORDS,
+    ONE_UNIT,
+    MissingColumnError,
+    OwnTable,
+    is_number,
+    role,
+    whole_text,
+)
 from .units import key_column
 
 LIST, [COUNT] = LIST_UNITS.keys[0], LIST_UNITS.columns
@@ -279,6 +288,6 @@ def _list_id(cell: Cell) -> str:
 def _number(name: str) -> tuple[int, ...]:
     """Of "3", "Wave 3" or "1-3"."""
     found = re.fullmatch(
-        r"(?i)(?:w|wave|round|level|stage)?[ _#-]*(\d{1,9}(?:[-_.]\d{1,9})*)", name
+        rf"(?i)(?:w|{LIST_WORDS}|{LEVEL_WORDS})?[ _#-]*(\d{{1,9}}(?:[-_.]\d{{1,9}})*)", name
     )
     return tuple(map(int, re.findall(r"\d+", found[1]))) if found else ()

@@ -17,12 +17,13 @@ from ..headers import HEADER_ROWS, REMARKS, known, normal
 from ..similar_ids import folded
 
 SKIP, PACKED, ONE_UNIT, ONE_STAT = "Skip", "Units", "Unit:", "Stat:"
+LIST_WORDS, LEVEL_WORDS = "wave|round|encounter", "level|stage|map|chapter|world"
 _NOUN = "(enemy|enemyunit|unit|monster|creature|mob|creep)"
 _NUMBER = "(number|num|no|nr|id|index|name)?"
 # By what a column holds, the usual headers for it, as `normal` spells them.
 _ROLES = {
-    "List": re.compile(f"(list|wave|round|encounter){_NUMBER}"),
-    "Level": re.compile(f"(level|stage|map|chapter|world){_NUMBER}"),
+    "List": re.compile(f"(list|{LIST_WORDS}){_NUMBER}"),
+    "Level": re.compile(f"({LEVEL_WORDS}){_NUMBER}"),
     "Unit": re.compile(rf"{_NOUN}(id|key|type|name)?\d*"),
     "Units": re.compile(f"enemies|{_NOUN}(s|ids|types|list)"),
     "Count": re.compile(rf"({_NOUN}|spawn)?\d*(count|quantity|qty|amount|copies|number|num)\d*"),
