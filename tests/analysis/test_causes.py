@@ -59,7 +59,8 @@ def test_the_misleading_missions(cli):
     ],
 )
 def test_unspent_supply_names_its_cause(load, entries, keys, cause, fix):
-    found = why_unspent(resolve(load(campaign(entries, **keys)), Request("m")).armies["a"])
+    loaded = load(campaign(entries, **keys))
+    found = why_unspent(loaded, 0, resolve(loaded, Request("m")).armies["a"])
     assert (cause in found[0], fix in found[1]) == (True, True), found
 
 

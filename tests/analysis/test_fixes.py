@@ -2,7 +2,6 @@
 
 import json
 import re
-from copy import deepcopy
 from string import Formatter
 
 import pytest
@@ -15,6 +14,7 @@ from armylist.analysis.why import why
 from armylist.runtime.campaign import prepare
 from armylist.runtime.reasons import _TEXTS
 from armylist.runtime.request import Request
+from support.changes import changed
 from support.paths import FIXTURES
 
 SOUND = {
@@ -33,20 +33,6 @@ LISTS = {
     f"{M}.armies": None,
     f"{M}.lists": {"faction": "f"},
 }
-
-
-def changed(campaign, changes):
-    """`changes` are by dotted key. None takes a key out."""
-    campaign = deepcopy(campaign)
-    for key, value in changes.items():
-        *path, last = key.split(".")
-        table = campaign
-        for part in path:
-            table = table.setdefault(part, {})
-        table[last] = deepcopy(value)
-        if value is None:
-            del table[last]
-    return campaign
 
 
 @pytest.fixture

@@ -58,14 +58,9 @@ def test_a_mission_its_heir_and_one_that_draws_it_give_one_finding(found):
     text = mission("root", more="groups = { main = {}, scout.budget = 50 }")
     text += '[missions.heir]\nextends = "root"\n'
     text += "[missions.draws]\nprogress = [0, 1]\nmissions.root = 1\n"
-    everywhere = ["root", "draws", "heir"]
-    assert (
-        dict(found(text, silence="[]")).items()
-        >= {
-            "empty-group": everywhere,
-            "one-unit": everywhere,
-        }.items()
-    )
+    missions = dict(found(text, silence="[]"))
+    assert missions["empty-group"] == ["root", "heir", "draws"]
+    assert missions["one-unit"] == ["heir", "root", "draws"]
     assert len(names := [name for name, _ in found(text, silence="[]")]) == len(set(names))
 
 
@@ -117,7 +112,7 @@ def test_long_lists_are_cut_and_all_shows_them(check):
     text += mission("m").replace("armies.x", "armies.y")
     short, whole = check(text)[1], check(text, "--all")[1]
     assert short.splitlines()[0].endswith("error: cannot-field")
-    assert "and 147 more" in short
+    assert "and 149 more" in short
     assert short.count("warning: unused-unit") == 10
     assert re.search(r"1 cannot-field\n +163 unused-unit \(10 shown\)\n", short)
     assert whole.count("warning: unused-unit") == 163

@@ -221,20 +221,31 @@ class Grid:
         rest = len(boxes) - BOXES_SHOWN
         return f"{shown}; and in {plural(rest, 'more place')}" if rest > 0 else shown
 
+    def where_in_short(self, requests: Iterable[Request]) -> str:
+        """The largest place alone, and how many more there are."""
+        first, *rest = self._largest_first(requests)
+        more = f" and in {plural(len(rest), 'more place')}" if rest else ""
+        return self._box_text(first) + more
+
     def where_in_full(self, requests: Iterable[Request]) -> list[str]:
-        """A line for each place, unless `where` says it all."""
+        """A line for each place, unless `where_in_short` says it all."""
         boxes = self._largest_first(requests)
         lines = [f"At {self._box_text(box, None)}." for box in boxes]
-        short = [f"At {self._box_text(box)}." for box in boxes[:BOXES_SHOWN]]
-        return [] if lines == short else lines
+        return [] if lines == [f"At {self._box_text(boxes[0])}."] else lines
 
     def _largest_first(self, requests: Iterable[Request]) -> list[Box]:
         boxes = _boxes(set(map(_point, requests)), set(map(_point, self.requests)))
         return sorted(boxes, key=lambda box: -prod(map(len, box)))
 
-    def point(self, request: Request) -> str:
-        """One request, to follow `where`. With progress alone, it is just the number."""
-        return self.where([request]) if self._names else str(request.progress)
+    def point(self, request: Request, among: Iterable[Request]) -> str:
+        """One of the requests that `where_in_short` has named, by what tells it from the others."""
+        columns = zip((*self._names, "progress"), _point(request), *map(_point, among), strict=True)
+        parts = [
+            values_text(input_named(self._inputs, name), [value], [value])
+            for name, value, *others in columns
+            if set(others) != {value}
+        ]
+        return ", ".join(parts) or f"progress {request.progress}"
 
     def _box_text(self, box: Box, most: int | None = RUNS_SHOWN) -> str:
         parts = []

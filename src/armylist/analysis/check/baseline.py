@@ -9,6 +9,7 @@ from ...runtime.errors import CampaignError, Problem, quote, refusal, suggest
 from ...runtime.files import read_text
 from .findings import RawFinding
 from .lints import LINTS
+from .merging import subject_of
 
 HEADER = "# armylist baseline 1"
 MAX_BYTES = 4_000_000
@@ -17,7 +18,7 @@ WARNINGS = [*(n for n, lint in LINTS.items() if lint.severity == "warning"), "ex
 
 def line_for(source: SourceCampaign, raw: RawFinding) -> str:
     """A rule's only key is its number, which an edit may move, so `about` stands for it."""
-    path = () if raw.path[:1] == ("expect",) else source.owner(raw.path)
+    path = () if raw.path[:1] == ("expect",) else subject_of(source, raw)
     key = ".".join(key_text(str(part)) for part in path)
     return " ".join(filter(None, (raw.rule, key, raw.about and key_text(raw.about))))
 

@@ -67,6 +67,7 @@ class RawFinding(NamedTuple):
     cause: Cause = frozenset()
     about: str = ""  # what it is about, with no measured figure, where the path does not say
     details: tuple[str, ...] = ()  # what the message cuts short
+    depth: int = 0  # how many groups and drawn missions lie between that mission and the fault
 
 
 @dataclass(frozen=True)

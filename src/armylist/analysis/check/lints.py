@@ -6,7 +6,7 @@ This imports no numeric library, so that a check whose results are all kept star
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
 from math import sqrt
@@ -14,19 +14,24 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ...authoring.load.spans import KeyPath
 from ...runtime.campaign import Prepared
-from ...runtime.format import NO_LIMIT, ArmyData
+from ...runtime.context import Context
+from ...runtime.format import NO_LIMIT
+from ...runtime.layout import OneForce
 from ...runtime.reasons import Reason
 from ...runtime.resolve import Resolved
 from ..battle_limits import blame_limits
-from ..fixes import IN_PLAY, fix_for, key_for, most_telling, supply_key, telling
+from ..fixes import IN_PLAY, fix_for, key_for, root, supply_key, telling
 from ..odds.results import ABSENT, DOUBT, Spread, shifts
 from ..reach import groups_of, owner_of
+from ..windows import window
 from ..wording import percent
+from . import blame
 from .bounds import FILLER, FLICKER, JUMP, MISS, OFTEN, SHIFT, STEERED, SWARM
-from .ease_in import ease_in, ease_in_battle
+from .ease_in import ease_in
 from .findings import Diagnosis
-from .reason_lists import Cause, in_short
-from .unspent import why_battle_unspent, why_unspent
+from .reason_lists import Cause, Named, ranked
+from .routes import route_to
+from .unspent import why_single, why_unspent
 
 if TYPE_CHECKING:
     from ..odds.battle_sampler import Flags
@@ -53,8 +58,11 @@ class Hit(NamedTuple):
     diagnose: Callable[[], Diagnosis] | None = None
     steps: tuple[ScanStep, ...] = ()  # whose odds it quotes
     cause: Cause = frozenset()  # that other missions may share, if `path` is not it
-    out: Mapping[str, Reason] | None = None  # the reasons that its text cuts short
+    reasons: Sequence[Named] | None = None  # why each army or list is out
     key: KeyPath = ()  # whose change can clear it, unless its diagnosis names another
+    within: tuple[KeyPath, ...] = ()  # the missions and groups that lead to it, and may silence it
+    parts: Callable[[], Iterable[blame.Blame]] | None = None  # of a battle's figure
+    enough: float = 1  # the part of that figure that reaches the lint's bound
 
     def fixed_at(self, *keys: str) -> Hit:
         """The same, with a key of its subject to change."""
@@ -70,6 +78,7 @@ LINTS: dict[str, Lint] = {}
 TESTS: dict[Lint, Test] = {}
 
 OWN_FIX = "The finding names the cause and its fix."
+EASED_TO = 0.75 * JUMP  # the most supply that a suggested curve gives at first
 
 
 def define(name: str, meaning: str, fix: str, severity: str = "warning") -> Lint:
@@ -99,12 +108,6 @@ def battle_hit(step: BattleStep, size: float, text: str, shows: Shows | None = N
     return found._replace(key=supply_key(index, name))
 
 
-def _armies_in(step: BattleStep) -> list[ArmyData]:
-    """The most often fielded first."""
-    armies, chances = step.battle.index.armies, step.odds.armies
-    return [armies[name] for name in sorted(chances, key=lambda n: -chances[n]) if name in armies]
-
-
 @lint(
     "cannot-field",
     "A mission has no army or list at some progress in its window.",
@@ -114,32 +117,30 @@ def _armies_in(step: BattleStep) -> list[ArmyData]:
 def cannot_field(scan: Scan) -> Iterator[Hit]:
     for prepared, out in scan.unfielded:
         found = Hit(("missions", scan.mission), prepared, 1, "nothing can be fielded")
-        yield _because(found._replace(key=supply_key(scan.cache.campaign, scan.mission)), out)
+        supply = supply_key(scan.cache.campaign, scan.mission)
+        yield _because(scan, found._replace(key=supply), out)
     for step in scan.battles:
         if chance := step.failures.chance:
             text = f"{percent(chance)} of seeds field nothing"
-            yield _because(battle_hit(step, chance, text), step.failures.out)
+            yield _because(scan, battle_hit(step, chance, text), step.failures.out)
 
 
-def _because(found: Hit, out: dict[str, Reason]) -> Hit:
+def _because(scan: Scan, found: Hit, out: Mapping[str, Reason]) -> Hit:
     """The hit with the first few reasons, and the key and the fix of the most telling.
 
     It comes with the key of its supply.
     """
     out = {name: blame_limits(found.prepared, why) for name, why in out.items()}
-    out = dict(sorted(out.items(), key=lambda pair: telling(pair[1]), reverse=True))
-    cause = most_telling(out.values())
+    reasons = ranked(scan.cache.campaign, found.prepared.request.progress, out)
+    cause = root(reasons[0][1]) if reasons else Reason("nothing_to_draw", ())
     fix = fix_for(cause, not isinstance(found.prepared, Resolved))
     if out and telling(cause)[0] < IN_PLAY:
         fix += f" Or narrow the {'group' if found.path[2:] else 'mission'}'s window."
     blamed = frozenset([(cause.code, cause.path)] if cause.path else ())
-    text = f"{found.text} ({in_short(out)})"
     key = found.key if cause.code == "over_budget" else key_for(cause, found.key)
     if cause.code == "nothing_to_draw":
         key = (*found.path, "lists")
-    return found._replace(
-        text=text, diagnose=lambda: Diagnosis("", fix, key), cause=blamed, out=out
-    )
+    return found._replace(diagnose=lambda: Diagnosis("", fix, key), cause=blamed, reasons=reasons)
 
 
 @lint(
@@ -151,12 +152,22 @@ def empty_group(scan: Scan) -> Iterator[Hit]:
     for step in scan.battles:
         for group, chance in step.odds.skipped.items():
             copy, reason = step.failures.skipped[group]
-            text = f"{percent(chance)} of battles skip a copy of {group}"
-            path = ("missions", owner_of(step.battle.index, scan.mission, group), "groups", group)
+            route = route_to(step.battle.layout, copy)
+            path, out = route.group, {copy: reason}
+            if route.copy and isinstance(force := route.copy.source, OneForce):
+                at_best = scan.cache.shared.resolved(force.request)
+                out = out if at_best.candidates else at_best.out
+            is_inner = sum(len(each) > 2 for each in route.within) > 1
+            skipped = f"within {group}, such as {route.name}" if is_inner else f"of {group}"
+            text = f"{percent(chance)} of battles skip a copy {skipped}"
             found = battle_hit(step, chance, text, _holds(group, 1, "skipped"))
-            supply = supply_key(step.battle.index, scan.mission, group)
-            found = _because(found._replace(path=path, key=supply), {copy: reason})
-            yield found._replace(cause=found.cause | {("", path)})
+            supply = blame.supply_of(step.battle.index, route)
+            found = _because(scan, found._replace(path=path, key=supply, within=route.within), out)
+            why = root(found.reasons[0][1]) if found.reasons else None
+            if why and telling(why)[0] < IN_PLAY and why.code != "flag_missing":
+                yield found._replace(path=why.path)  # every group that draws on it is skipped
+            else:
+                yield found._replace(cause=found.cause | {("", path)})
 
 
 def _misses(forces: Forces) -> Flags:
@@ -178,14 +189,19 @@ def unspent_supply(scan: Scan) -> Iterator[Hit]:
         miss = point.odds.spent.miss
         text = f"{point.army} leaves {percent(miss)} of its {point.odds.budget} supply unspent"
         found = hit(point, None, miss, text, _misses)
-        yield found._replace(
-            diagnose=partial(why_unspent, point.candidate), key=("missions", scan.mission, "budget")
-        )
-    for step in (each for each in scan.battles if _misses_often(each) and not each.lists_miss):
-        miss = step.odds.spent.miss
-        text = f"the battle leaves {percent(miss)} of its {step.odds.budget} supply unspent"
-        found = battle_hit(step, miss, text, _misses)
-        yield found._replace(diagnose=partial(why_battle_unspent, step.battle))
+        diagnose = partial(why_unspent, scan.cache.campaign, point.progress, point.candidate)
+        yield found._replace(diagnose=diagnose, key=("missions", scan.mission, "budget"))
+    yield from map(_battle_miss, filter(_misses_often, scan.battles))
+
+
+def _battle_miss(step: BattleStep) -> Hit:
+    """Its parts tell whether the armies or the lists are to blame."""
+    miss, budget = step.odds.spent.miss, step.odds.budget
+    text = f"the battle leaves {percent(miss)} of its {budget} supply unspent"
+    if step.lists_miss:
+        text = f"the battle misses its budget of {budget} by {percent(miss)}"
+    parts = partial(blame.for_miss, step, LINTS["budget-miss"].fix)
+    return battle_hit(step, miss, text, _misses)._replace(parts=parts, enough=MISS / miss)
 
 
 @lint(
@@ -199,7 +215,9 @@ def lapsed_minimum(scan: Scan) -> Iterator[Hit]:
         for name, army in resolved.armies.items():
             for key in army.pool.lapsed:
                 text = f"{key.name} of {name} does not bind: no entry in its pool counts toward it"
-                yield Hit(key.path, prepared, 0, text, lambda f: f.spent >= 0, name).fixed_at()
+                found = Hit(key.path, prepared, 0, text, lambda f: f.spent >= 0, name).fixed_at()
+                source = Context(scan.cache.campaign, resolved.request).source()[1]
+                yield found._replace(within=(source,))
 
 
 @lint(
@@ -211,15 +229,10 @@ def budget_miss(scan: Scan) -> Iterator[Hit]:
     for resolved in scan.resolved:
         if resolved.lists and (miss := scan.cache.of(resolved).spent.miss) > MISS:
             text = f"the lists miss the budget of {resolved.budget} by {percent(miss)}"
-            choice = scan.cache.campaign.missions[scan.mission]["lists"]
-            faction = ("factions", choice["faction"] or "")
-            cause = frozenset((flag, faction) for flag in ("", *choice["flags"]))
+            cause = blame.lists_cause(scan.cache.campaign, resolved.request)
             found = Hit(("missions", scan.mission), resolved, miss, text, _misses, cause=cause)
             yield found.fixed_at("budget")
-    for step in (each for each in scan.battles if _misses_often(each) and each.lists_miss):
-        miss = step.odds.spent.miss
-        text = f"the battle misses its budget of {step.odds.budget} by {percent(miss)}"
-        yield battle_hit(step, miss, text, _misses)
+    yield from (_battle_miss(s) for s in scan.battles if _misses_often(s) and s.lists_miss)
 
 
 @lint(
@@ -232,27 +245,22 @@ def unlock_jump(scan: Scan) -> Iterator[Hit]:
         for name, spread in _jumps(before, before.entries, point, point.entries):
             share = percent(spread.share)
             text = f"{name} in {point.army} jumps from nothing to {share} of the supply"
-            found = hit(point, name, spread.share, text, _holds(name, spread.mean)).fixed_at(
-                "weight"
-            )
-            yield found._replace(diagnose=partial(ease_in, before, point, name, 0.75 * JUMP))
+            found = hit(point, name, spread.share, text, _holds(name, spread.mean))
+            steps = window(scan.cache.campaign.missions[scan.mission])
+            eased = (scan.cache, point.candidate, name, point.progress, steps, EASED_TO)
+            yield found._replace(diagnose=partial(ease_in, *eased))
     for first, step in pairwise(scan.battles):
         if first.battle.request == step.battle.request._replace(progress=step.progress - 1):
             for name, spread in _jumps(first, first.odds.units, step, step.odds.units):
                 text = f"{name} jumps from nothing to {percent(spread.share)} of the supply"
                 found = battle_hit(step, spread.share, text, _holds(name, spread.mean, "unit"))
-                diagnose = partial(ease_in_battle, step.progress)
-                path, key = ("units", name), _bringing(step, name)
-                yield found._replace(path=path, key=key, diagnose=diagnose, cause=frozenset())
-
-
-def _bringing(step: BattleStep, unit: str) -> KeyPath:
-    """The weight of an entry that brings the unit. If only lists do, the unit's window."""
-    for army in _armies_in(step):
-        for entry in army["entries"]:
-            if unit in (entry["unit"], *(part["unit"] for part in entry["escort"])):
-                return "armies", army["id"], "units", entry["id"], "weight"
-    return "units", unit, "progress"
+                yield found._replace(
+                    path=("units", name),
+                    key=("units", name, "progress"),
+                    cause=frozenset(),
+                    parts=partial(blame.for_jump, first, step, name, EASED_TO),
+                    enough=JUMP / spread.share,
+                )
 
 
 def _jumps(
@@ -315,8 +323,8 @@ def steered(scan: Scan) -> Iterator[Hit]:
     for step in filter(_is_steered, scan.battles):
         text = f"{percent(step.odds.steered)} of battles hold a force that the exact fill steers"
         found = battle_hit(step, step.odds.steered, text, lambda f: f.steered)
-        exact = (("armies", a["id"], "fill") for a in _armies_in(step) if a["fill"] == "exact")
-        yield found._replace(key=next(exact, found.key))
+        parts = partial(blame.for_steering, step, LINTS["steered"].fix)
+        yield found._replace(parts=parts, enough=STEERED / step.odds.steered)
 
 
 @lint(
@@ -408,17 +416,23 @@ def swarm(scan: Scan) -> Iterator[Hit]:
     "Add entries, lower an after_pick, or cap the unit with max_share_pct.",
 )
 def one_unit(scan: Scan) -> Iterator[Hit]:
+    fix = LINTS["one-unit"].fix
     for point in scan.points:
-        if found := _one_unit(point, f"the forces of {point.army}"):
-            yield hit(point, None, *found).fixed_at("units")
+        if shown := _one_unit(point, f"the forces of {point.army}"):
+            found = hit(point, None, *shown).fixed_at("units")
+            why = partial(why_single, scan.cache.campaign, point.progress, point.candidate, fix)
+            yield found._replace(diagnose=why) if found.size > 1 else found
     for step in scan.battles:
-        if found := _one_unit(step, "battles"):
-            whole = battle_hit(step, *found)
-            entries = (("armies", army["id"], "units") for army in _armies_in(step))
-            yield whole._replace(key=next(entries, whole.key))
+        if shown := _one_unit(step, "battles"):
+            found = battle_hit(step, *shown)
+            single = found.size > 1
+            enough = OFTEN / (found.size - 1) if single else 2 * OFTEN / found.size
+            parts = partial(blame.for_one_unit, step, fix, single=single)
+            yield found._replace(parts=parts, enough=enough)
 
 
 def _one_unit(step: ScanStep, forces: str) -> tuple[float, str, Shows] | None:
+    """Its size is over 1 for single units, which are the worse fault."""
     if step.over(alone := sum(step.odds.size.counts[1:2]), OFTEN):
         text = f"{percent(alone)} of {forces} are a single unit"
         return 1 + alone, text, lambda f: f.held("size") == 1

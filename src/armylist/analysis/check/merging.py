@@ -7,11 +7,13 @@ from textwrap import shorten
 
 from ...authoring.listing import some
 from ...authoring.load.source import SourceCampaign
+from ...authoring.load.spans import KeyPath
 from ..wording import LISTED, plural
 from .findings import Finding, RawFinding
 
 LONGEST = 600  # characters in what a mission adds to a message
-TOLD_APART_BY_FIX = {"unspent-supply"}  # one key can have several causes
+# These say why a force stops. One army can have several causes, and one cause can show as both.
+OF_STOPPING = ("unspent-supply", "one-unit")
 
 
 def merged(source: SourceCampaign, raw: Iterable[RawFinding]) -> list[Finding]:
@@ -20,21 +22,30 @@ def merged(source: SourceCampaign, raw: Iterable[RawFinding]) -> list[Finding]:
     return sorted(findings, key=lambda f: (f.severity, f.place.file, f.place.line or 0))
 
 
+def subject_of(source: SourceCampaign, raw: RawFinding) -> KeyPath:
+    """Where it is written. An army that inherits what stops its forces is not at fault."""
+    key = raw.target.path
+    if raw.rule in OF_STOPPING and key[:2] == raw.path and key[2:] not in (("units",), ("budget",)):
+        return source.owner(key)[:2]
+    return source.owner(raw.path)
+
+
 def by_cause(source: SourceCampaign, raw: Iterable[RawFinding]) -> list[list[RawFinding]]:
     found: dict[Hashable, list[RawFinding]] = defaultdict(list)
     for each in dict.fromkeys(raw):
         keys = frozenset((word, source.owner(path)) for word, path in each.cause)
-        fix = re.sub(r"[\d.]+", "", each.fix) if each.rule in TOLD_APART_BY_FIX else ""
-        found[each.rule, keys or source.owner(each.path), each.about, fix].append(each)
+        kind = re.sub(r"[\d.]+", "", each.fix) if each.rule in OF_STOPPING else each.rule
+        found[kind, keys or subject_of(source, each), each.about].append(each)
     return list(found.values())
 
 
 def _finding(source: SourceCampaign, same: list[RawFinding]) -> Finding:
-    """It is worded by the largest; of equals, by the mission that holds the key at fault."""
+    """It is worded by the mission that is nearest to the fault, and of those by the largest."""
 
-    def rank(raw: RawFinding) -> tuple[float, int]:
+    def rank(raw: RawFinding) -> tuple[bool, int, float, int]:
         paths = (raw.path, *(path for _, path in raw.cause))
-        return -raw.size, -sum(source.owner(path)[1:2] == (raw.mission,) for path in paths)
+        held = sum(source.owner(path)[1:2] == (raw.mission,) for path in paths)
+        return raw.rule == "one-unit", raw.depth, -raw.size, -held
 
     worst, *rest = sorted(same, key=rank)
     missions = list(dict.fromkeys(each.mission for each in (worst, *rest) if each.mission))
@@ -47,6 +58,9 @@ def _finding(source: SourceCampaign, same: list[RawFinding]) -> Finding:
         )
     for each in (each for each in rest if each.message != worst.message):
         details += [each.message, *each.details]
-    place = source.problem(worst.path, "")
-    rule, severity, fix, example = worst.rule, worst.severity, worst.fix, worst.example
+    place = source.problem(subject_of(source, worst), "")
+    key = worst.target.path
+    inherited, written = (".".join(map(str, each)) for each in (key, source.owner(key)))
+    fix = worst.fix.replace(inherited, written)
+    rule, severity, example = worst.rule, worst.severity, worst.example
     return Finding(rule, severity, message, fix, place, example, missions, details, worst.target)

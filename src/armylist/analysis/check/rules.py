@@ -127,10 +127,17 @@ def read(rule: Rule, odds: Odds, total: Total, z: float = Z) -> Reading:
         variance = sum((n - value) ** 2 * chance for n, chance in total.chances.items())
         reach = sqrt(variance * noise) + noise * (total.most - total.least)
         return Reading(value, max(value - reach, total.least), min(value + reach, total.most))
-    # Wilson's interval. It is on the safe side for a share, which also lies from 0 to 1.
-    reach = sqrt(max(value * (1 - value), 0) * noise + noise**2 / 4)
-    low, high = ((value + noise / 2 + side * reach) / (1 + noise) for side in (-1, 1))
-    return Reading(value, max(low, 0) if value else 0, min(high, 1) if value < 1 else 1)
+    # Wilson's interval. It is on the safe side for a share, which is scaled to lie from 0 to 1.
+    top = max(_most_share(odds), value) if rule.share_pct else 1
+    part = value / top
+    reach = sqrt(max(part * (1 - part), 0) * noise + noise**2 / 4)
+    low, high = (top * (part + noise / 2 + side * reach) / (1 + noise) for side in (-1, 1))
+    return Reading(value, max(low, 0) if value else 0, min(high, top) if part < 1 else top)
+
+
+def _most_share(odds: Odds) -> float:
+    """It is over 1 where the lists of a battle have overspent."""
+    return max(max(odds.spent_pct.chances) / 100, 1) if odds.spent_pct else 1
 
 
 def status_of(rule: Rule, reading: Reading) -> str:
@@ -214,11 +221,11 @@ def judge(
         measure = "mean" if rule.mean else "share_pct" if rule.share_pct else "chance_pct"
         value, target = readings[worst].value, FixTarget((*path, measure), worst)
         size = max(low - value, value - high)
-        lead = f"In {place_text(rule)} at {grid.where(where)}, {measure_text(rule)} is"
+        lead = f"In {place_text(rule)} at {grid.where_in_short(where)}, {measure_text(rule)} is"
         measured = (
-            f"{reading_text(rule, value)} at {grid.point(worst)}"
+            f"{reading_text(rule, value)} at {grid.point(worst, where)}"
             if value or rule.stat or status == "broken"
-            else f"too small to see at {grid.point(worst)}"
+            else f"too small to see at {grid.point(worst, where)}"
         )
         if status == "broken":
             message = f"{lead} outside {range_text(rule)}: it is {measured}."
