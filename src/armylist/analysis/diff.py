@@ -5,22 +5,22 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
 from itertools import groupby
-from math import hypot, inf, log, sqrt
+from math import hypot, log, sqrt
 from random import Random
 from typing import Any, NamedTuple
 
 from ..runtime.campaign import Campaign, Prepared
 from ..runtime.candidates import ArmyCandidate
 from ..runtime.errors import note
-from ..runtime.format import Gate, is_battle
+from ..runtime.format import Gate
 from ..runtime.inputs import InputValue, to_value, value_text
 from ..runtime.request import Request
 from ..runtime.resolve import Resolved
-from .disk_cache import NO_DISK, DiskCache
+from .disk_cache import NO_DISK, Digests, DiskCache
 from .grid import Grid, Pins, fitted, note_spread
 from .odds.cache import KeptOdds, OddsCache
 from .odds.requests import mixed
-from .odds.results import ABSENT, Z95, ZERO, Odds, Total
+from .odds.results import ABSENT, ZERO, Odds, Total, rolls_behind
 from .reach import reach
 from .selection import selected
 from .wording import amount, percent, ranges
@@ -133,11 +133,7 @@ def compare(
         OddsCache(campaign, kept=kept, pins=pins, disk=disk) for campaign in (old, new)
     )
     missions = selected(sorted(old.missions.keys() | new.missions.keys()), patterns)
-    made_from = {
-        name: ("diff", _made_from(old, name), _made_from(new, name), pins)
-        for name in missions
-        if may_differ(old, new, name)
-    }
+    made_from = {name: ("diff", sides, pins) for name, sides in differing(old, new, missions).items()}
     results = by_mission(made_from, lambda: partial(_compare, before, after), disk, tick).values()
     for _, spread in results:
         note_spread(spread)
@@ -145,12 +141,16 @@ def compare(
     return sorted(changes, key=lambda change: -round(change.size, 9))
 
 
-def may_differ(old: Campaign, new: Campaign, mission: str) -> bool:
-    return _made_from(old, mission) != _made_from(new, mission)
+def differing(old: Campaign, new: Campaign, missions: Iterable[str]) -> dict[str, list[str]]:
+    """Those that may differ, each with a digest of what it is made from on either side."""
+    digests = Digests()
 
+    def made_from(campaign: Campaign, name: str) -> str:
+        has_it = name in campaign.missions
+        return digests.of([campaign.inputs, *reach(campaign, name)] if has_it else [])
 
-def _made_from(campaign: Campaign, mission: str) -> object:
-    return mission in campaign.missions and (reach(campaign, mission), campaign.inputs)
+    sides = {name: [made_from(old, name), made_from(new, name)] for name in missions}
+    return {name: both for name, both in sides.items() if both[0] != both[1]}
 
 
 def _compare(old: OddsCache, new: OddsCache, mission: str) -> tuple[list[OutcomeChange], str]:
@@ -171,7 +171,7 @@ class Comparison:
         splits: Sequence[Gate] = (),
         most: int | None = None,
     ) -> None:
-        """Of points that differ in more than `most` ways, it takes the ends and a spread."""
+        """Of sampled battles that differ in over `most` ways, it takes the ends and a spread."""
         self.old, self.new, campaigns = old, new, (old.campaign, new.campaign)
         self.grid = Grid(
             [each for each in campaigns if mission in each.missions],
@@ -197,7 +197,9 @@ class Comparison:
     ) -> set[Request]:
         alike: dict[Hashable, list[Request]] = defaultdict(list)
         for request, (a, b) in sides.items():
-            if a and b and (was := self.old.identity(a)) != (now := self.new.identity(b)):
+            if isinstance(a, Resolved) or not (a and b) or (self.old.separate(a) and self.new.separate(b)):
+                continue
+            if (was := self.old.identity(a)) != (now := self.new.identity(b)):
                 alike[was, now].append(request)
         middle = list(alike.values())[1:-1]
         return {
@@ -264,10 +266,8 @@ class Comparison:
 
 
 def _prepared(cache: OddsCache, request: Request) -> Prepared | None:
-    if not (own := fitted(cache.campaign, request)):
-        return None
-    is_one_force = not is_battle(cache.campaign.missions[own.mission or ""])
-    return cache.prepared(own) if is_one_force else cache.layouts.battle(own)
+    own = fitted(cache.campaign, request)
+    return cache.prepared(own) if own else None
 
 
 def _odds(cache: OddsCache, step: Prepared, other: Prepared, rolls: int) -> Odds:
@@ -286,7 +286,7 @@ def _source(cache: OddsCache, step: Prepared) -> str | None:
     """What it fields: "army", "list" or "battle"."""
     if isinstance(step, Resolved):
         return "army" if step.armies else "list" if step.candidates else None
-    return "battle" if cache.of_any(step, None, FIRST_ROLLS) else None
+    return "battle" if cache.fields(step, None, FIRST_ROLLS) else None
 
 
 def supply_moved(old: Odds, new: Odds) -> float:
@@ -310,6 +310,8 @@ def _stretch(grid: Grid, gaps: dict[Request, Gap], sign: int, floor: float) -> l
         gap = gaps.get(request)
         return gap is not None and sign * gap.step >= max(floors * floor, errors * gap.error)
 
+    if not any(moves(each, 1, 2.5) for each in gaps):
+        return []
     groups = groupby(grid.requests, lambda request: (request.inputs, moves(request, 0.5, 1)))
     runs = [list(run) for (_, moved), run in groups if moved]
     return [p for run in runs if any(moves(each, 1, 2.5) for each in run) for p in run]
@@ -342,8 +344,9 @@ def _gaps(old: Odds, new: Odds, rolls: int, mix: str | None) -> Iterator[tuple[K
     budgets = [(o.budget, _budget_error(o, n)) for o, n in sides]
     yield ("budget", ""), gap(budgets, max(old.budget, new.budget, 1))
     yield ("miss", ""), gap(_miss(odds, n) for odds, n in sides)
-    logs = gap((_log_variety(odds, n) for odds, n in sides), 10)
-    yield ("variety", ""), logs._replace(before=old.variety, after=new.variety)
+    if old.lineups and new.lineups:
+        logs = gap((_log_variety(odds, n) for odds, n in sides), 10)
+        yield ("variety", ""), logs._replace(before=old.variety, after=new.variety)
 
 
 def _stat_gap(sides: list[tuple[Total, float]]) -> Gap:
@@ -356,7 +359,7 @@ def _stat_gap(sides: list[tuple[Total, float]]) -> Gap:
 
 def _rolls_of(odds: Odds, asked: int) -> float:
     """A battle of many copies gets fewer than were asked for."""
-    return inf if not odds.error else (Z95 * 0.5 / odds.error) ** 2 if odds.failures else asked
+    return rolls_behind(odds.error) if odds.failures or not odds.error else asked
 
 
 def _unit_figures(odds: Odds, unit: str, rolls: float) -> dict[str, tuple[float, float]]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ..analysis.check import run as checker
-from ..analysis.diff import compare, may_differ
+from ..analysis.diff import compare, differing
 from ..analysis.grid import Grid
 from ..analysis.odds.battle_bounds import leaves
 from ..analysis.odds.cache import ROLLS
@@ -87,7 +87,7 @@ def outcomes(now: Snapshot, body: OutcomesRequest) -> Json:
         return {}
     old, new = now.saved.campaign, now.source.campaign
     for side in (now, now._replace(source=now.saved)):
-        _refuse_heavy(side, (m for m in side.source.campaign.missions if may_differ(old, new, m)))
+        _refuse_heavy(side, differing(old, new, side.source.campaign.missions))
     changes = compare(old, new, now.task.step, disk=now.task.work.results)
     shown = [
         {"mission": each.mission, "kind": each.kind, "subject": each.subject, "where": each.where}

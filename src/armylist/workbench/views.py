@@ -88,11 +88,11 @@ class LiveOddsCache(OddsCache):
         self.task, self.shared = task, _LiveBattleCache(campaign, task)
         self._most_rolls = rolls
 
-    def of_army(self, army: ArmyCandidate, rolls: int | None = None) -> Odds:
+    def of_army(self, army: ArmyCandidate, rolls: int | None = None, first: int = 0) -> Odds:
         """The first army with links compiles a second kernel. That is not the task's own time."""
         self.task.step()
         kernels = kernels_compiled()
-        found = super().of_army(army, min(rolls or self.rolls, rolls_at_a_time(army.plan)))
+        found = super().of_army(army, min(rolls or self.rolls, rolls_at_a_time(army.plan)), first)
         if kernels_compiled() > kernels:
             self.task.restart_clock()
         return found

@@ -176,15 +176,7 @@ def doubtful(cache: OddsCache, rule: Rule, steps: Iterable[Prepared]) -> list[Pr
 def fielded(cache: OddsCache, grid: Grid, group: str | None) -> dict[Request, Prepared]:
     """The requests that give a force, or a copy of the group."""
     steps = (cache.prepared(request) for request in grid.requests)
-    return {
-        step.request: step
-        for step in steps
-        if (
-            step.candidates
-            if isinstance(step, Resolved)
-            else cache.of_any(step, group, ROUGH_ROLLS)
-        )
-    }
+    return {step.request: step for step in steps if cache.fields(step, group, ROUGH_ROLLS)}
 
 
 def readings_of(

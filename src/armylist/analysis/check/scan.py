@@ -12,7 +12,6 @@ from math import sqrt
 from ...engines.sampler import in_parallel, seeds_from
 from ...runtime.campaign import Prepared
 from ...runtime.candidates import ArmyCandidate
-from ...runtime.format import is_battle
 from ...runtime.layout import ResolvedBattle
 from ...runtime.reasons import Reason
 from ...runtime.resolve import Resolved
@@ -110,23 +109,21 @@ class Scan:
         self.battles: list[BattleStep] = []
         self.unfielded: list[tuple[Prepared, dict[str, Reason]]] = []
         self._laid_out: list[ResolvedBattle] = []  # with those that need no sample
-        is_one_force = not is_battle(cache.campaign.missions[mission])
-        sound = {} if is_one_force else sound_battles(cache, self.grid.requests)
+        sound = sound_battles(cache, self.grid.requests)
         for request in self.grid.requests:
-            if request in sound:
-                self._laid_out.append(sound[request])
-            else:
-                self._add(cache.prepared(request))
+            self._add(cache.prepared(request), is_sound=request in sound)
         self.points = [ArmyStep(cache, r, a) for r in self.resolved for a in r.armies.values()]
         if not in_worker():  # workers already have a core each
             in_parallel(ArmyStep.sample, {p.candidate.pool: p for p in self.points}.values())
         for step in (*self.points, *self.battles):
             step.odds = step.sample()
 
-    def _add(self, step: Prepared) -> None:
+    def _add(self, step: Prepared, *, is_sound: bool) -> None:
         if isinstance(step, Resolved):
             self.resolved.append(step)
             self.unfielded += [] if step.candidates else [(step, step.out)]
+        elif is_sound:
+            self._laid_out.append(step)
         elif self.cache.of_any(step, None, ROUGH_ROLLS):
             self.battles.append(BattleStep(self.cache, step))
             self._laid_out.append(step)

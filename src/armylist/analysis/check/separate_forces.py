@@ -1,18 +1,15 @@
-"""Battles whose forces do not depend on each other, judged by those forces with no battle rolled.
-
-That needs a budget of its own for each force, and no limit or memory between them. A large game
-has a few hundred such forces and many thousands of battles, so this saves most of its check.
-"""
+"""Which battles of separate forces are so far from every lint that they need no sample."""
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from ...runtime.layout import Groups, Layout, MissionChoice, OneForce, ResolvedBattle
 from ...runtime.request import Request
 from ..odds.cache import OddsCache
-from ..odds.results import DOUBT, ROUGH_ROLLS
+from ..odds.results import DOUBT, ROUGH_ROLLS, Odds
+from ..odds.separate import Part
 from .bounds import JUMP, MISS, OFTEN
 
 NEAR = DOUBT / 2  # the most by which a first look misjudges a chance or a share
@@ -38,16 +35,10 @@ class RoughPart(NamedTuple):
         return any(self.supply[unit] >= (JUMP - NEAR) * self.budget for unit in new)
 
 
-def sound_battles(cache: OddsCache, requests: Sequence[Request]) -> dict[Request, ResolvedBattle]:
-    """Of one battle's requests, those at which no lint is near its bound."""
-    mission = cache.campaign.missions[requests[0].mission or ""] if requests else None
-    if not mission or mission["budget"] or "battle_limits" in mission:
-        return {}
-    battles = {request: cache.layouts.battle(request) for request in requests}
-    parts = {
-        request: _of_layout(cache, battle.layout, request.budget is not None)
-        for request, battle in battles.items()
-    }
+def sound_battles(cache: OddsCache, requests: Sequence[Request]) -> set[Request]:
+    """Of one mission's requests, those at which no lint is near its bound."""
+    separate = {request: cache.separate(cache.prepared(request)) for request in requests}
+    parts = {request: part and _rough(cache, part) for request, part in separate.items()}
     doubtful = {request for request, part in parts.items() if not (part and part.is_sound)}
     for first, second in pairwise(requests):
         before, after = parts[first], parts[second]
@@ -55,36 +46,25 @@ def sound_battles(cache: OddsCache, requests: Sequence[Request]) -> dict[Request
             not (before and after) or after.may_jump_from(before)
         ):
             doubtful |= {first, second}
-    return {request: battle for request, battle in battles.items() if request not in doubtful}
+    return parts.keys() - doubtful
 
 
-def _of_layout(cache: OddsCache, layout: Layout, handed: bool) -> RoughPart | None:
-    """`handed` says that it gets a supply which is known without a roll."""
-    if layout.limits:
-        return None
-    return _of_source(cache, layout.source, handed or layout.budget is not None)
+def _rough(cache: OddsCache, part: Part) -> RoughPart | None:
+    return cache.layouts.answers.get(("rough", part.key), partial(_made, cache, part))
 
 
-def _of_source(
-    cache: OddsCache, source: OneForce | MissionChoice | Groups, handed: bool
-) -> RoughPart | None:
-    if isinstance(source, OneForce):
-        return _of_force(cache, source) if handed else None
-    if isinstance(source, MissionChoice):
-        total = sum(option.weight for option in source.options)
-        options = [(o.weight / total, _of_layout(cache, o.layout, handed)) for o in source.options]
-        return _summed(options)
-    if handed:  # its groups share that
-        return None
-    copies = [(c.chance, _of_source(cache, c.source, c.budget is not None)) for c in source.copies]
-    if not (whole := _summed(copies)):
-        return None
-    sure = [part for chance, part in copies if part and chance >= 1]
-    empties = sorted([1.0, 1.0, *(part.empty for part in sure)])
+def _made(cache: OddsCache, part: Part) -> RoughPart | None:
+    if part.force:
+        return _of_force(cache.of(part.force, ROUGH_ROLLS))
+    branches = [(each.chance, _rough(cache, each.part)) for each in part.branches]
+    if not (whole := _summed(branches)) or part.is_choice:
+        return whole
+    sure = [each for chance, each in branches if each and chance >= 1]
+    empties = sorted([1.0, 1.0, *(each.empty for each in sure)])
     return whole._replace(
         empty=empties[0],
-        small=min([sum(empties[:2]), *(part.small for part in sure)]),
-        one_kind=min([1.0, *(part.one_kind for part in sure)]),
+        small=min([sum(empties[:2]), *(each.small for each in sure)]),
+        one_kind=min([1.0, *(each.one_kind for each in sure)]),
     )
 
 
@@ -105,16 +85,10 @@ def _summed(parts: Sequence[tuple[float, RoughPart | None]]) -> RoughPart | None
     return RoughPart(budget, gap, supply, empty, small, one_kind)
 
 
-def _of_force(cache: OddsCache, force: OneForce) -> RoughPart | None:
-    def work() -> RoughPart | None:
-        resolved = cache.shared.resolved(cache.shared.reduced(force.request))
-        if not resolved.candidates or cache.campaign._decaying & resolved.armies.keys():
-            return None
-        if (odds := cache.of(resolved, ROUGH_ROLLS)).steered:
-            return None
-        budget, sizes = max(odds.budget, 1), odds.size.counts
-        supply = {unit: each.share * budget for unit, each in odds.units.items() if each.chance}
-        gap, one_kind = odds.spent.miss * budget, odds.one_kind + sizes[0]
-        return RoughPart(odds.budget, gap, supply, sizes[0], sum(sizes[:2]), one_kind)
-
-    return cache.layouts.of_force("rough", force, work)
+def _of_force(odds: Odds) -> RoughPart | None:
+    if odds.steered:
+        return None
+    budget, sizes = max(odds.budget, 1), odds.size.counts
+    supply = {unit: each.share * budget for unit, each in odds.units.items() if each.chance}
+    gap, one_kind = odds.spent.miss * budget, odds.one_kind + sizes[0]
+    return RoughPart(odds.budget, gap, supply, sizes[0], sum(sizes[:2]), one_kind)

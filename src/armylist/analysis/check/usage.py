@@ -1,7 +1,8 @@
 """What one mission can field, and a reason for each thing that it cannot."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 
 from ...engines.packed import spare
 from ...runtime.campaign import Prepared
@@ -22,9 +23,11 @@ Found = Iterator[tuple[KeyPath, Reason | None]]  # a thing, and why it is out, i
 
 
 def usage_of(scan: Scan) -> Usage:
-    usage, campaign = Usage(), scan.cache.campaign
+    usage, cache, campaign = Usage(), scan.cache, scan.cache.campaign
 
-    def add(step: Prepared, found: Found, group: str | None = None) -> None:
+    def add(
+        step: Prepared, found: Iterable[tuple[KeyPath, Reason | None]], group: str | None = None
+    ) -> None:
         request, in_battle = step.request, not isinstance(step, Resolved)
         for path, why in found:
             if why is None:
@@ -43,13 +46,32 @@ def usage_of(scan: Scan) -> Usage:
         add(point.prepared, _of_army(point.candidate, possible[point.army]))
     for resolved in scan.resolved:
         add(resolved, _of_request(campaign, resolved))
-    for battle, resolved in {id(pair[1]): pair for pair in reversed(scan.forces)}.values():
-        group = resolved.request.group
-        add(battle, _of_request(campaign, resolved), group)
-        for army in resolved.armies.values():
-            rows = zip(army.pool.entries, spare(army.plan), army.plan.base.counts, strict=True)
-            add(battle, _of_army(army, {entry.id for entry, *room in rows if any(room)}), group)
+    forces = [
+        (
+            battle,
+            resolved,
+            cache.layouts.answers.of(resolved, partial(_of_force, campaign, resolved)),
+        )
+        for battle, resolved in {id(pair[1]): pair for pair in reversed(scan.forces)}.values()
+    ]
+    usage.used.update(*(used for *_, (used, _) in forces))
+    told: set[tuple[KeyPath, Reason]] = set()
+    for battle, resolved, (_, out) in forces:
+        new = [each for each in out if each[0] not in usage.used and each not in told]
+        add(battle, new, resolved.request.group)
+        told.update(new)
     return usage
+
+
+def _of_force(
+    campaign: Index, force: Resolved
+) -> tuple[set[KeyPath], list[tuple[KeyPath, Reason]]]:
+    """What one force of a battle can field, and why not the rest."""
+    found = list(_of_request(campaign, force))
+    for army in force.armies.values():
+        rows = zip(army.pool.entries, spare(army.plan), army.plan.base.counts, strict=True)
+        found += _of_army(army, {entry.id for entry, *room in rows if any(room)})
+    return {path for path, why in found if not why}, [(path, why) for path, why in found if why]
 
 
 def _unlike(points: list[ArmyStep]) -> list[ArmyStep]:

@@ -1,19 +1,21 @@
 """What the battles of one campaign work out once, and what makes two battles the same."""
 
 from collections.abc import Hashable
+from functools import partial
 from typing import NamedTuple
 
 from ...engines.sampler import Sampler
 from ...runtime.candidates import ArmyCandidate
 from ...runtime.context import Context, Index
+from ...runtime.format import Fielding
 from ...runtime.layout import Groups, Layout, MissionChoice, OneForce, ResolvedBattle
-from ...runtime.problem import FillProblem
 from ...runtime.request import Request
 from ...runtime.resolve import Resolved, resolve
-from ..disk_cache import digest
+from ..disk_cache import Digests, digest
 from ..grid import uses_of
 from ..reach import drawn_on
 from .armies import require_can_sample
+from .memo import Memo
 
 REQUESTS_KEPT = 20_000
 
@@ -29,22 +31,15 @@ class _Reads(NamedTuple):
 class BattleCache:
     def __init__(self, index: Index) -> None:
         self.index = index
-        self._resolved: dict[Request, Resolved] = {}
-        self._samplers: dict[FillProblem, Sampler] = {}
+        self._resolved, self._samplers, self._alike = (Memo(REQUESTS_KEPT) for _ in range(3))
+        self._digests = Digests()
         self._reads: dict[tuple[str | None, str | None], _Reads] = {}
 
     def resolved(self, request: Request) -> Resolved:
-        if (found := self._resolved.get(request)) is None:
-            if len(self._resolved) >= REQUESTS_KEPT:
-                self._resolved.clear()
-                self._samplers.clear()
-            found = self._resolved[request] = resolve(self.index, request)
-        return found
+        return self._resolved.get(request, lambda: resolve(self.index, request))
 
     def sampler(self, army: ArmyCandidate) -> Sampler:
-        if (found := self._samplers.get(army.pool.problem)) is None:
-            found = self._samplers[army.pool.problem] = Sampler(require_can_sample(army).plan)
-        return found
+        return self._samplers.get(army.pool.problem, lambda: Sampler(require_can_sample(army).plan))
 
     def reduced(self, request: Request) -> Request:
         """The request without what its armies or lists never read, so that more are equal."""
@@ -77,10 +72,13 @@ class BattleCache:
     def _reads_of(self, request: Request) -> _Reads:
         if (found := self._reads.get(key := (request.mission, request.group))) is None:
             source = Context(self.index, request).source()[0]
-            things = [*source["armies"], *drawn_on(self.index, [source])]
-            steps = (uses := uses_of(things)).get("progress")
-            varies = bool(steps and (steps.curved or any(0 < mark < 100 for mark in steps.marks)))
-            inputs = [data for name, data in self.index.inputs.items() if name in uses]
-            made_from = digest([source["lists"], things, inputs])
-            found = self._reads[key] = _Reads(set(uses), varies, made_from)
+            alike = repr([source["armies"], source["lists"]])
+            found = self._reads[key] = self._alike.get(alike, partial(self._read_by, source))
         return found
+
+    def _read_by(self, source: Fielding) -> _Reads:
+        things = [*source["armies"], *drawn_on(self.index, [source])]
+        steps = (uses := uses_of(things)).get("progress")
+        varies = bool(steps and (steps.curved or any(0 < mark < 100 for mark in steps.marks)))
+        inputs = [data for name, data in self.index.inputs.items() if name in uses]
+        return _Reads(set(uses), varies, self._digests.of([source["lists"], *things, *inputs]))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 
 from ...engines.sampler import seeds_from
-from ...runtime.campaign import Campaign, Prepared, prepare
+from ...runtime.campaign import Campaign, Prepared
 from ...runtime.candidates import ArmyCandidate
 from ...runtime.errors import CannotFieldError
 from ...runtime.format import Gate
@@ -20,12 +20,16 @@ from .battles import BattleSample
 from .layout_cache import LayoutCache
 from .requests import BATTLE_FORCES, mixed, refuse_group
 from .results import ROUGH_ROLLS, Odds
+from .separate import Part, Parts
+from .separate_odds import MOST_COPIES, SeparateOdds
 
 ROLLS = 1_000
+SEPARATE_ROLLS = 2  # times as many for each separate force, since a battle may hold several alike
 ODDS_KEPT = 4_000
 BATCHES_KEPT = 50_000  # of forces that were rolled in one call of the kernel
 
-KeptOdds = dict[tuple[Pool, int, bool], Odds]  # by pool, rolls, and whether it is unbounded
+_Key = tuple[Pool, int, int, bool]  # a pool, rolls, the first seed, and whether it is unbounded
+KeptOdds = dict[_Key, Odds]
 
 
 class OddsCache:
@@ -46,13 +50,15 @@ class OddsCache:
         self._rolled: dict[Hashable, Battles] = {}
         self._prepared: dict[Request, Prepared] = {}
         self._signatures: dict[ResolvedBattle, Hashable] = {}
+        self._parts: dict[ResolvedBattle, Part | None] = {}
         self.shared = BattleCache(campaign)
         self.layouts = LayoutCache(self.shared)
+        self._part_maker, self._separate = Parts(self.layouts), SeparateOdds(self.of_army)
         self.make_room()
 
     def make_room(self) -> None:
         """Call it between missions, so that the odds of one are all kept while it is in hand."""
-        for each in (self._battles, self._rolled, self._prepared, self._signatures):
+        for each in (self._battles, self._rolled, self._prepared, self._signatures, self._parts):
             each.clear()
         self._room = BATCHES_KEPT
         if len(self._kept) >= ODDS_KEPT:
@@ -63,25 +69,57 @@ class OddsCache:
 
     def resolved(self, mission: str, progress: int) -> Resolved:
         """With the inputs at their pins, or else at their defaults."""
-        inputs = tuple(sorted(pair for pair in self.pins.items() if pair[0] != "progress"))
-        return resolve(self.campaign, Request(mission, progress=progress, inputs=inputs))
+        return resolve(self.campaign, self._request(mission, progress))
 
     def at(self, mission: str, progress: int) -> Odds | None:
+        return self.odds(self._request(mission, progress))
+
+    def _request(self, mission: str, progress: int) -> Request:
         inputs = tuple(sorted(pair for pair in self.pins.items() if pair[0] != "progress"))
-        return self.odds(Request(mission, progress=progress, inputs=inputs))
+        return Request(mission, progress=progress, inputs=inputs)
 
     def prepared(self, request: Request) -> Prepared:
         if (found := self._prepared.get(request)) is None:
-            found = self._prepared[request] = prepare(self.campaign, request)
+            found = self._prepared[request] = self.layouts.prepare(request)
         return found
+
+    def separate(self, step: Prepared) -> Part | None:
+        """None unless it is a battle of separate forces."""
+        if isinstance(step, Resolved):
+            return None
+        if step not in self._parts:
+            self._parts[step] = self._part_maker.of(step)
+        return self._parts[step]
+
+    def _of_separate(self, step: Prepared, group: str | None, rolls: int | None) -> Odds | None:
+        if isinstance(step, Resolved) or step.layout.source.size.copies > MOST_COPIES:
+            return None
+        if not (part := self.separate(step)):
+            return None
+        size, number = _rolls_of(step, rolls or self.rolls), dict(step.request.inputs).get("number")
+        if (odds := self._battles.get(key := ("separate", part.key, group, number, size))) is None:
+            copy = None if number is None else int(number)
+            if odds := self._separate.of(part, SEPARATE_ROLLS * size, group, copy):
+                self._battles[key] = odds
+        return odds
+
+    def fields(self, step: Prepared, group: str | None = None, rolls: int | None = None) -> bool:
+        """Whether it gives a force, or a copy of the group."""
+        if isinstance(step, Resolved):
+            return bool(step.candidates)
+        if group is None and self.separate(step):
+            return True
+        return bool(self._of_separate(step, group, rolls) or self.of_any(step, group, rolls))
 
     def odds(self, request: Request, group: str | None = None) -> Odds | None:
         """None if nothing can be fielded."""
-        return self.of_any(self.prepared(request), group)
+        step = self.prepared(request)
+        return self._of_separate(step, group, None) or self.of_any(step, group)
 
     def of_any(
         self, prepared: Prepared, group: str | None = None, rolls: int | None = None
     ) -> Odds | None:
+        """It rolls whole battles, so it has their lineups and `one_kind`."""
         if isinstance(prepared, Resolved):
             refuse_group(prepared, group)
             return self.of(prepared, rolls) if prepared.candidates else None
@@ -121,6 +159,12 @@ class OddsCache:
         self, battle: ResolvedBattle, group: str, numbers: Sequence[int]
     ) -> dict[int, Odds | None]:
         """These copies of a group, from one sample. None for a copy that is never fielded."""
+        if (part := self.separate(battle)) and not part.is_choice and len(numbers) <= MOST_COPIES:
+            rolls = SEPARATE_ROLLS * _rolls_of(battle, self.rolls)
+            if all(
+                (found := {n: self._separate.of(part, rolls, group, n) for n in numbers}).values()
+            ):
+                return found
         sample = BattleSample(battle, group, self.shared)
         return sample.by_number(numbers, _rolls_of(battle, self.rolls))
 
@@ -128,41 +172,43 @@ class OddsCache:
         self, step: Prepared, group: str | None = None, rolls: int | None = None
     ) -> Odds:
         """For a step that is known to field something."""
-        return (
-            self.of(step, rolls)
-            if isinstance(step, Resolved)
-            else self.of_battle(step, group, rolls)
-        )
+        if isinstance(step, Resolved):
+            return self.of(step, rolls)
+        return self._of_separate(step, group, rolls) or self.of_battle(step, group, rolls)
 
     def identity(self, step: Prepared) -> Hashable:
         """Steps with equal identities give the same units for every seed."""
         if isinstance(step, Resolved):
             return step
+        if part := self.separate(step):
+            return part.key
         if step not in self._signatures:
             self._signatures[step] = self.shared.signature(step)
         return self._signatures[step]
 
-    def of_army(self, army: ArmyCandidate, rolls: int | None = None) -> Odds:
+    def of_army(self, army: ArmyCandidate, rolls: int | None = None, first: int = 0) -> Odds:
         """Exact if the army has no more lineups than there would be rolls."""
-        if (size := rolls or self.rolls) == ROUGH_ROLLS:
-            return self._keep((army.pool, size, False), lambda: rough_odds(army, size))
-        return self._keep(
-            (army.pool, size, False), lambda: exact_odds(army, size) or sampled_odds(army, size)
-        )
+        size = rolls or self.rolls
+        key = army.pool, size, first, False
+        if size == ROUGH_ROLLS and not first:
+            return self._keep(key, lambda: rough_odds(army, size))
+        return self._keep(key, lambda: exact_odds(army, size) or sampled_odds(army, size, first))
 
     def unbounded(self, army: ArmyCandidate, rolls: int | None = None) -> Odds:
         """What the weights alone give, if the last of the budget played no part."""
         size = rolls or self.rolls
-        return self._keep((army.pool, size, True), lambda: rough_odds(army, size, unbounded=True))
+        return self._keep(
+            (army.pool, size, 0, True), lambda: rough_odds(army, size, unbounded=True)
+        )
 
-    def _keep(self, key: tuple[Pool, int, bool], work: Callable[[], Odds]) -> Odds:
+    def _keep(self, key: _Key, work: Callable[[], Odds]) -> Odds:
         """A small sample is made as quickly as it could be stored."""
         if (odds := self._kept.get(key)) is None:
             if len(self._kept) >= 10 * ODDS_KEPT:
                 self.make_room()
-            pool, rolls, unbounded = key
+            pool, rolls, first, unbounded = key
             disk = NO_DISK if unbounded or rolls <= ROUGH_ROLLS else self.disk
-            made_from = pool.army, pool.problem, pool.entries, pool.minimum_keys, rolls
+            made_from = pool.army, pool.problem, pool.entries, pool.minimum_keys, rolls, first
             odds = self._kept[key] = disk.kept(made_from, work)
         return odds
 

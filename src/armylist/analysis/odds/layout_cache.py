@@ -2,15 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable
-from functools import cache, partial
-from typing import Any, TypeVar, cast
+from functools import partial
+from typing import TypeVar, cast
 
-from ...runtime.format import Fielding
+from ...runtime.campaign import Prepared
+from ...runtime.format import Fielding, is_battle
 from ...runtime.layout import Layout, MissionChoice, OneForce, ResolvedBattle
 from ...runtime.request import Request
+from ...runtime.resolve import resolve
 from ..grid import Use, uses_of
 from ..reach import reach
 from .battle_cache import BattleCache
+from .memo import Memo
 
 T = TypeVar("T")
 PARTS_KEPT = 50_000
@@ -21,34 +24,32 @@ class LayoutCache:
 
     def __init__(self, shared: BattleCache) -> None:
         self.shared = shared
-        self.parts: dict[Hashable, tuple[Any, float, float]] = {}
-        self._answers: dict[Hashable, object] = {}
-        self._of_thing: dict[int, dict[str, Use]] = {}
-        self.uses = cache(self._uses)
+        self.parts, self.answers, self._uses = (Memo(PARTS_KEPT) for _ in range(3))
 
-    def __reduce__(self) -> tuple[type, tuple[BattleCache]]:
-        """A worker starts with an empty one, since things have other ids in its process."""
-        return LayoutCache, (self.shared,)
+    def prepare(self, request: Request) -> Prepared:
+        mission = self.shared.index.missions.get(request.mission or "")
+        if mission and request.group is None and is_battle(mission):
+            return self.battle(request)
+        return resolve(self.shared.index, request)
 
     def battle(self, request: Request) -> ResolvedBattle:
         return _SharedBattle(self, request)
 
     def of_force(self, question: str, force: OneForce, work: Callable[[], T]) -> T:
         """One answer serves every force with the same candidates."""
-        if (key := (question, self.shared.force_key(force.request))) not in self._answers:
-            if len(self._answers) >= PARTS_KEPT:
-                self._answers.clear()
-            self._answers[key] = work()
-        return cast(T, self._answers[key])
+        return self.answers.get((question, self.shared.force_key(force.request)), work)
 
-    def _uses(self, mission: str) -> dict[str, Use]:
-        uses: dict[str, Use] = defaultdict(Use)
-        for thing in reach(self.shared.index, mission):
-            if id(thing) not in self._of_thing:
-                self._of_thing[id(thing)] = uses_of([thing])
-            for name, use in self._of_thing[id(thing)].items():
-                uses[name].marks |= use.marks
-        return dict(uses)
+    def uses(self, mission: str) -> dict[str, Use]:
+        """The marks alone."""
+
+        def gather() -> dict[str, Use]:
+            uses: dict[str, Use] = defaultdict(Use)
+            for thing in reach(self.shared.index, mission):
+                for name, use in self._uses.of(thing, partial(uses_of, [thing])).items():
+                    uses[name].marks |= use.marks
+            return dict(uses)
+
+        return self._uses.get(mission, gather)
 
 
 class _SharedBattle(ResolvedBattle):
@@ -74,11 +75,12 @@ class _SharedBattle(ResolvedBattle):
 
     def _once(self, key: Hashable, make: Callable[[], T]) -> T:
         """A part is kept with its two rates, from which the battle's limits are judged."""
-        parts, outer = self._layouts.parts, (self._units_per_supply, self._work_per_unit)
-        if (kept := parts.get(key)) is None:
-            if len(parts) >= PARTS_KEPT:
-                parts.clear()
+
+        def with_rates() -> tuple[T, float, float]:
             self._units_per_supply = self._work_per_unit = 0.0
-            kept = parts[key] = make(), self._units_per_supply, self._work_per_unit
-        self._units_per_supply, self._work_per_unit = map(max, outer, kept[1:])
-        return cast(T, kept[0])
+            return make(), self._units_per_supply, self._work_per_unit
+
+        outer = self._units_per_supply, self._work_per_unit
+        part, *rates = self._layouts.parts.get(key, with_rates)
+        self._units_per_supply, self._work_per_unit = map(max, outer, rates)
+        return part

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, zip_longest
-from math import sqrt
+from math import inf, sqrt
 from operator import mul
 from typing import Any, NamedTuple
 
@@ -202,9 +202,14 @@ class Odds:
         }
 
 
-def margin(rolls: int) -> float:
+def margin(rolls: float) -> float:
     """The 95% margin of a chance from this many rolls, at its widest."""
     return Z95 * 0.5 / sqrt(rolls)
+
+
+def rolls_behind(error: float) -> float:
+    """The other way round. Exact odds are worth any number of rolls."""
+    return (Z95 * 0.5 / error) ** 2 if error else inf
 
 
 def spending(chances: dict[int, float], budget: int) -> Spent:
@@ -239,13 +244,13 @@ def mix(parts: Sequence[tuple[float, Odds]]) -> Odds:
         repeat=sum(p * p * odds.repeat for p, odds in parts) + _shared(lineups),
         entries={name: entries for _, odds in parts for name, entries in odds.entries.items()},
         stats={
-            name: _mix_totals([(p, odds.stats.get(name, ZERO)) for p, odds in parts])
+            name: mix_totals([(p, odds.stats.get(name, ZERO)) for p, odds in parts])
             for name in sorted({name for _, odds in parts for name in odds.stats})
         },
     )
 
 
-def _mix_totals(parts: Sequence[tuple[float, Total]]) -> Total:
+def mix_totals(parts: Sequence[tuple[float, Total]]) -> Total:
     chances: dict[float, float] = {}
     for p, each in parts:
         for total, chance in each.chances.items() if p > 0 else ():

@@ -1,7 +1,8 @@
 """What a tuning moves that no rule is about."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
+from functools import partial
 from itertools import groupby, product
 
 from ...analysis.check.rules import MORE_ROLLS
@@ -13,10 +14,11 @@ from ...analysis.diff import (
     Gap,
     Key,
     OutcomeChange,
-    may_differ,
+    differing,
 )
 from ...analysis.odds.cache import OddsCache
 from ...analysis.wording import LISTED
+from ...analysis.workers import on_every_core
 from ...authoring.listing import some
 from ...runtime.context import Context
 from ...runtime.errors import note
@@ -25,7 +27,8 @@ from ...runtime.request import Request
 from .goal import Goal
 
 ROLLS = MORE_ROLLS[0]  # as many as the rules were judged with, where they were in doubt
-BATTLE_POINTS = 60  # over all battles, since each takes as long as many plain missions
+BATTLE_POINTS = 60  # over all battles that are sampled whole, since that is slow
+FEW_MISSIONS = 20  # more are worth workers
 # The least move that is reported. A chance's is half of the 3 points that must not be missed.
 FLOORS = {"chance": 0.015, "army": 0.015, "mean": 0.25, "stat": 0.05}
 SUBJECTS = {"chance": "unit", "mean": "unit"}  # a rule's key for each, where the word differs
@@ -35,28 +38,53 @@ def side_effects(
     old: OddsCache, new: OddsCache, goals: Sequence[Goal], tick: Callable[[], object] = lambda: None
 ) -> list[OutcomeChange]:
     """Largest first. The caches have no pins, since a change may reach other inputs too."""
-    found: list[OutcomeChange] = []
-    missions = [
-        name for name in old.campaign.missions if may_differ(old.campaign, new.campaign, name)
-    ]
-    battles = sum(is_battle(old.campaign.missions[name]) for name in missions)
-    most, spread = max(BATTLE_POINTS // max(battles, 1), 2), []
-    rolls = ROLLS if battles * most <= BATTLE_POINTS else FIRST_ROLLS
-    for mission in missions:
-        own = [goal for goal in goals if goal.mission == mission and not goal.rule.group]
-        is_one_force = not is_battle(old.campaign.missions[mission])
-        effort = (ROLLS, None) if is_one_force else (rolls, most)
-        if (outside := _OutsideRules(old, new, mission, own, tick, *effort)).is_spread:
-            spread.append(mission)
-        found += outside.changes()
-        old.make_room()
-        new.make_room()
+    missions = list(differing(old.campaign, new.campaign, old.campaign.missions))
+    linked = {name for name in missions if _is_sampled_whole(old, name)}
+    most = max(BATTLE_POINTS // max(len(linked), 1), 2)
+    fewer = linked if len(linked) * most > BATTLE_POINTS else set()
+    work = partial(_in_mission, old, new, goals, most, fewer)
+    found, spread = list[OutcomeChange](), []
+    results = (
+        on_every_core(work, missions, old.disk.close)
+        if len(missions) > FEW_MISSIONS
+        else map(partial(work, tick=tick), missions)
+    )
+    for mission, (changes, is_spread) in zip(missions, results, strict=True):
+        tick()
+        found += changes
+        spread += [mission] if is_spread else []
     if spread:
         note(
             f"Side effects in {some(spread, LISTED)} were measured at {most} points of each "
             "battle, so some may be missing. `armylist diff` looks at every point."
         )
     return sorted(found, key=lambda change: -round(change.size, 9))
+
+
+def _is_sampled_whole(cache: OddsCache, mission: str) -> bool:
+    """By its last point: whether it is a battle, and not one of separate forces."""
+    if not is_battle(cache.campaign.missions[mission]):
+        return False
+    return not all(cache.separate(cache.prepared(r)) for r in cache.grid(mission).requests[-1:])
+
+
+def _in_mission(
+    old: OddsCache,
+    new: OddsCache,
+    goals: Sequence[Goal],
+    most: int,
+    with_fewer_rolls: Set[str],
+    mission: str,
+    tick: Callable[[], object] = lambda: None,
+) -> tuple[list[OutcomeChange], bool]:
+    """And whether points were left out."""
+    own = [goal for goal in goals if goal.mission == mission and not goal.rule.group]
+    rolls = FIRST_ROLLS if mission in with_fewer_rolls else ROLLS
+    outside = _OutsideRules(old, new, mission, own, tick, rolls, most)
+    changes = list(outside.changes())
+    old.make_room()
+    new.make_room()
+    return changes, outside.is_spread
 
 
 class _OutsideRules(Comparison):
@@ -70,7 +98,7 @@ class _OutsideRules(Comparison):
         goals: Sequence[Goal],
         tick: Callable[[], object],
         rolls: int,
-        most: int | None,
+        most: int,
     ) -> None:
         self.tick, self.rolls = tick, rolls
         self.scopes = [(goal.rule.subject, goal.grid.scope) for goal in goals]
