@@ -206,3 +206,18 @@ def test_supply_moved_is_of_the_supply_spent(load):
     )
     assert supply_moved(mixed, plain) == pytest.approx(0.40951 / 3)
     assert supply_moved(plain, loose) == 0
+
+
+def test_a_move_that_many_missions_share_takes_one_line(tmp_path, cli):
+    (game := tmp_path / "game.toml").write_text(
+        "factions.f = {}\nunits = { a = { cost = 1 }, b = { cost = 1 } }\n"
+        'armies.x = { faction = "f", units = { a = 1, b = 1 } }\n'
+        + "".join(f"missions.m{n} = {{ budget = 1, armies = {{ x = 1 }} }}\n" for n in range(8))
+    )
+    (mod := tmp_path / "mod.toml").write_text("armies.x.units.a = 3")
+    lines = cli("diff", game, "--mod", mod)[1].splitlines()
+    assert "a in m0: 50% to 75%, and in 7 other missions" in lines
+    every = cli("diff", game, "--mod", mod, "--all")[1].splitlines()
+    assert len(every) == 8 * len(lines) and "a in m7: 50% to 75%" in every
+    table = cli("diff", game, "--mod", mod, "--format", "markdown")[1]
+    assert "| `m0`, and in 7 other missions | chance of `a` |" in table and "smaller" not in table

@@ -109,3 +109,39 @@ missions.siege = { budget = [[0, 20], [100, 60]], armies = { x = 1 }, groups.pod
     status, out, err = cli("tune", path, "--all")
     assert (status, "in siege were measured at 3 points" in err) == (0, True)
     assert "a in siege" in out
+
+
+@pytest.mark.slow
+def test_a_missions_own_gate_does_not_widen_the_progress_that_changes(cli, tmp_path):
+    (path := tmp_path / "game.toml").write_text("""
+inputs.alert = { range = [1, 9] }
+factions.f = {}
+units = { a = { cost = 10 }, b = { cost = 10 } }
+armies.x = { faction = "f", units = { a = 1, b = 1 } }
+missions.m = { budget = 10, armies = { x = 1 }, when = { alert = 4 } }
+expect = [{ mission = "m", unit = "a", progress = [4, 6], chance_pct = [20, 30] }]
+""")
+    found = json.loads(cli("tune", path, "--json")[1])
+    assert found["met"] and {p for e in found["side_effects"] for p in e["progress"]} == {4, 5, 6}
+
+
+@pytest.mark.slow
+def test_battles_of_separate_forces_are_measured_at_every_point(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("armylist.solve.tune.side_effects.BATTLE_POINTS", 3)
+    pods = "groups.pod = { count = 2, budget = [[0, 10], [100, 40]], armies = { x = 1 } }"
+    (path := tmp_path / "game.toml").write_text(
+        """
+factions.f = {}
+units = { a = { cost = 10 }, b = { cost = 10 }, c = { cost = 10 } }
+armies.x = { faction = "f", units = { a = 1, b = 1, c = 1 } }
+expect = [{ mission = "plain", unit = "a", chance_pct = [20, 30] }]
+missions.plain = { budget = 30, armies = { x = 1 } }
+"""
+        + "".join(f"missions.m{n}.{pods}\n" for n in range(24))
+    )
+    status, out, err = cli("tune", path, "--json")
+    effects = [
+        e for e in json.loads(out)["side_effects"] if (e["kind"], e["subject"]) == ("chance", "a")
+    ]
+    assert (status, err, len(effects)) == (0, "", 24)
+    assert all(each["progress"] == list(range(101)) for each in effects)

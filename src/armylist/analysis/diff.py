@@ -1,11 +1,11 @@
 """How two campaigns' outcomes differ, mission by mission and progress by progress."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
 from itertools import groupby
-from math import hypot, log, sqrt
+from math import log
 from random import Random
 from typing import Any, NamedTuple
 
@@ -17,18 +17,20 @@ from ..runtime.inputs import InputValue, to_value, value_text
 from ..runtime.request import Request
 from ..runtime.resolve import Resolved
 from .disk_cache import NO_DISK, Digests, DiskCache
+from .gaps import Gap, Key, gaps_between
 from .grid import Grid, Pins, fitted, note_spread
 from .odds.cache import KeptOdds, OddsCache
 from .odds.requests import mixed
-from .odds.results import ABSENT, ZERO, Odds, Total, rolls_behind
+from .odds.results import Odds
 from .reach import reach
 from .selection import selected
-from .wording import amount, percent, ranges
+from .wording import amount, percent, plural, ranges
 from .workers import by_mission
 
 FIRST_ROLLS = 2_000
 CONFIRMING_ROLLS = 20_000
 MEASURING_ROLLS = 8_000  # for a change that the first rolls leave in no doubt
+MANY_MISSIONS = 5
 STANDARD_ERRORS = 4  # one run makes thousands of comparisons
 
 
@@ -59,8 +61,6 @@ EVENTS = {
     "to_armies": "from hand-written lists to armies",
     "to_lists": "from armies to hand-written lists",
 }
-
-Key = tuple[str, str]  # a measure, and its unit, army or list if it has one
 
 
 @dataclass(frozen=True)
@@ -105,14 +105,33 @@ class OutcomeChange:
         return fields | {"message": self.message}
 
 
-class Gap(NamedTuple):
-    """One measure at one progress. `step` and its standard `error` are in the floor's unit."""
+class Line(NamedTuple):
+    """A change that also stands for smaller moves the same way, in some other missions."""
 
-    before: float
-    after: float
-    step: float
-    error: float
-    size: float
+    change: OutcomeChange
+    others: int
+
+    @property
+    def also(self) -> str:
+        return f", and in {plural(self.others, 'other mission')}" if self.others else ""
+
+
+def largest(changes: Sequence[OutcomeChange], most: int | None) -> list[Line]:
+    """Of more than `most` changes, a move that many missions share takes one line."""
+    if most is None or len(changes) <= most:
+        return [Line(change, 0) for change in changes]
+    moves = [(each.kind, each.subject, (each.after or 0) > (each.before or 0)) for each in changes]
+    counts, lines = Counter(moves), []
+    for change, move in zip(changes, moves, strict=True):
+        if counts[move] > MANY_MISSIONS and change.kind in MEASURES:
+            lines.append(Line(change, counts.pop(move) - 1))
+        elif counts[move]:
+            lines.append(Line(change, 0))
+    return lines[:most]
+
+
+def left_out(changes: Sequence[OutcomeChange], lines: Iterable[Line]) -> int:
+    return len(changes) - sum(1 + line.others for line in lines)
 
 
 def compare(
@@ -133,7 +152,9 @@ def compare(
         OddsCache(campaign, kept=kept, pins=pins, disk=disk) for campaign in (old, new)
     )
     missions = selected(sorted(old.missions.keys() | new.missions.keys()), patterns)
-    made_from = {name: ("diff", sides, pins) for name, sides in differing(old, new, missions).items()}
+    made_from = {
+        name: ("diff", sides, pins) for name, sides in differing(old, new, missions).items()
+    }
     results = by_mission(made_from, lambda: partial(_compare, before, after), disk, tick).values()
     for _, spread in results:
         note_spread(spread)
@@ -184,20 +205,24 @@ class Comparison:
         self.in_play: set[Request] = set()
         self._gaps: dict[Hashable, dict[Key, Gap]] = {}
         sides = {r: (_prepared(old, r), _prepared(new, r)) for r in self.grid.requests}
-        left_out = self._left_out(sides, most) if most else set()
-        self.is_spread = bool(left_out)
-        self.grid.requests = [request for request in sides if request not in left_out]
+        skipped = self._skipped(sides, most) if most else set()
+        self.is_spread = bool(skipped)
+        self.grid.requests = [request for request in sides if request not in skipped]
         for request in self.grid.requests:
             if any(sides[request]):
                 self.in_play.add(request)
                 self._sort(request, *sides[request])
 
-    def _left_out(
+    def _skipped(
         self, sides: dict[Request, tuple[Prepared | None, Prepared | None]], most: int
     ) -> set[Request]:
         alike: dict[Hashable, list[Request]] = defaultdict(list)
         for request, (a, b) in sides.items():
-            if isinstance(a, Resolved) or not (a and b) or (self.old.separate(a) and self.new.separate(b)):
+            if (
+                isinstance(a, Resolved)
+                or not (a and b)
+                or (self.old.separate(a) and self.new.separate(b))
+            ):
                 continue
             if (was := self.old.identity(a)) != (now := self.new.identity(b)):
                 alike[was, now].append(request)
@@ -247,7 +272,7 @@ class Comparison:
             sources = {_source(self.old, a), _source(self.new, b)}
             mix = None if sources == {"army", "list"} else "list" if sources == {"list"} else "army"
             odds = _odds(self.old, a, b, rolls), _odds(self.new, b, a, rolls)
-            gaps = self._gaps[key] = dict(_gaps(*odds, rolls, mix))
+            gaps = self._gaps[key] = dict(gaps_between(*odds, rolls, mix))
         return gaps
 
     def _change(
@@ -315,82 +340,3 @@ def _stretch(grid: Grid, gaps: dict[Request, Gap], sign: int, floor: float) -> l
     groups = groupby(grid.requests, lambda request: (request.inputs, moves(request, 0.5, 1)))
     runs = [list(run) for (_, moved), run in groups if moved]
     return [p for run in runs if any(moves(each, 1, 2.5) for each in run) for p in run]
-
-
-def _gaps(old: Odds, new: Odds, rolls: int, mix: str | None) -> Iterator[tuple[Key, Gap]]:
-    """`mix` is the measure of who is picked; there is none between lists and armies."""
-    sides = [(odds, _rolls_of(odds, rolls)) for odds in (old, new)]
-
-    def gap(figures: Iterable[tuple[float, float]], scale: float = 1) -> Gap:
-        (a, a_error), (b, b_error) = figures
-        return Gap(a, b, b - a, hypot(a_error, b_error), min(abs(b - a) / scale, 1))
-
-    heads = max(old.size.mean, new.size.mean)
-    for unit in old.units.keys() | new.units.keys():
-        figures = [_unit_figures(odds, unit, n) for odds, n in sides]
-        for kind, scale in (("chance", 1), ("mean", heads), ("share", 1)):
-            yield (kind, unit), gap((side[kind] for side in figures), scale)
-    for name in old.stats.keys() | new.stats.keys():
-        yield ("stat", name), _stat_gap([(odds.stats.get(name, ZERO), n) for odds, n in sides])
-    for kind, field in ((mix or "", "armies"), ("mission", "missions")):
-        for name in {*getattr(old, field), *getattr(new, field)} if kind else ():
-            chances = ((odds, getattr(odds, field).get(name, 0.0), n) for odds, n in sides)
-            errors = ((p, sqrt(p * (1 - p) / n) if o.failures else 0) for o, p, n in chances)
-            yield (kind, name), gap(errors)
-    for name in old.groups.keys() | new.groups.keys():
-        means = [(odds.groups.get(name, 0.0), n) for odds, n in sides]
-        errors = ((mean, sqrt(mean / n) * (mean % 1 > 0)) for mean, n in means)  # at the most
-        yield ("group", name), gap(errors, max(mean for mean, _ in means))
-    budgets = [(o.budget, _budget_error(o, n)) for o, n in sides]
-    yield ("budget", ""), gap(budgets, max(old.budget, new.budget, 1))
-    yield ("miss", ""), gap(_miss(odds, n) for odds, n in sides)
-    if old.lineups and new.lineups:
-        logs = gap((_log_variety(odds, n) for odds, n in sides), 10)
-        yield ("variety", ""), logs._replace(before=old.variety, after=new.variety)
-
-
-def _stat_gap(sides: list[tuple[Total, float]]) -> Gap:
-    """Stats come in any unit, so the step is a fraction of the total's mean size."""
-    size = max(sum(abs(n) * p for n, p in total.chances.items()) for total, _ in sides) or 1
-    a, b = (total.mean for total, _ in sides)
-    errors = (_standard_error(total.chances.items(), total.mean, n) for total, n in sides)
-    return Gap(a, b, (b - a) / size, hypot(*errors) / size, min(abs(b - a) / size, 1))
-
-
-def _rolls_of(odds: Odds, asked: int) -> float:
-    """A battle of many copies gets fewer than were asked for."""
-    return rolls_behind(odds.error) if odds.failures or not odds.error else asked
-
-
-def _unit_figures(odds: Odds, unit: str, rolls: float) -> dict[str, tuple[float, float]]:
-    """Each measure of a unit, with its standard error."""
-    spread = odds.units.get(unit, ABSENT)
-    chance, mean = spread.chance, spread.mean
-    error = _standard_error(enumerate(spread.counts), mean, rolls)
-    return {
-        "chance": (chance, _standard_error([(0, 1 - chance), (1, chance)], chance, rolls)),
-        "mean": (mean, error),
-        "share": (spread.share, error * spread.share / mean if mean else 0),
-    }
-
-
-def _budget_error(odds: Odds, rolls: float) -> float:
-    """Where chance adds to a battle's budget, that varies as the supply spent does."""
-    spent = odds.spent
-    return _standard_error(spent.chances.items(), spent.mean, rolls) if odds.failures else 0
-
-
-def _miss(odds: Odds, rolls: float) -> tuple[float, float]:
-    budget, spent = odds.budget, odds.spent
-    misses = [(abs(total - budget) / max(budget, 1), p) for total, p in spent.chances.items()]
-    return spent.miss, _standard_error(misses, spent.miss, rolls)
-
-
-def _log_variety(odds: Odds, rolls: float) -> tuple[float, float]:
-    """The error is that of a count of matching pairs, bounded by way of the likeliest lineup."""
-    skew = max(odds.lineups[0].chance / odds.repeat - 1, 0)
-    return log(odds.variety), sqrt(4 * skew / rolls + 2 * odds.variety / rolls**2)
-
-
-def _standard_error(chances: Iterable[tuple[float, float]], mean: float, rolls: float) -> float:
-    return sqrt(sum(chance * (value - mean) ** 2 for value, chance in chances) / rolls)

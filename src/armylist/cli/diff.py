@@ -13,7 +13,7 @@ from .options import flag
 from .output import print_json, progress_bar, say
 
 if TYPE_CHECKING:
-    from ..analysis.diff import OutcomeChange
+    from ..analysis.diff import Line, OutcomeChange
 
 CHANGES_SHOWN = 30
 
@@ -47,7 +47,7 @@ def diff(
     after = load_campaign(old if new is None else new, mods or [])
 
     pinned = options.input_values(before.inputs | after.inputs, pins)
-    from ..analysis.diff import compare
+    from ..analysis.diff import compare, largest, left_out
     from ..analysis.disk_cache import DiskCache
 
     with progress_bar("Comparing") as tick:
@@ -55,31 +55,33 @@ def diff(
     if as_json:
         print_json({"changes": [change.to_json() for change in changes]})
         return
-    shown = changes if show_all else changes[:CHANGES_SHOWN]
+    shown = largest(changes, None if show_all else CHANGES_SHOWN)
     if not changes:
         say(f"No outcome changes measurably{' in the chosen missions' if missions else ''}.")
     elif form == "markdown":
-        say(_markdown(changes, shown))
+        lines = table(["Mission", "What", "Before", "After", "Where"], list(map(_row, shown)))
+        say(_markdown(changes, lines, left_out(changes, shown[: len(lines) - 2])))
     else:
-        _show(changes, shown)
+        say("\n".join(line.change.message + line.also for line in shown))
+        if hidden := left_out(changes, shown):
+            say(f"And {plural(hidden, 'smaller change')}, which --all shows.", "dim")
 
 
-def _markdown(changes: list["OutcomeChange"], shown: list["OutcomeChange"]) -> str:
-    lines = table(["Mission", "What", "Before", "After", "Where"], list(map(_row, shown)))
+def _markdown(changes: list["OutcomeChange"], rows: list[str], hidden: int) -> str:
     missions = plural(len({change.mission for change in changes}), "mission")
-    lines = [f"**{plural(len(changes), 'change')} in {missions}**, largest first.", "", *lines]
-    if hidden := len(changes) - len(lines[4:]):
+    lines = [f"**{plural(len(changes), 'change')} in {missions}**, largest first.", "", *rows]
+    if hidden:
         lines += ["", f"And {plural(hidden, 'smaller change')}, which `armylist diff --all` shows."]
     return "\n".join(lines)
 
 
-def _row(change: "OutcomeChange") -> list[str]:
-    label, old, new = change.words
+def _row(line: "Line") -> list[str]:
+    change, (label, old, new) = line.change, line.change.words
     what = ("chance of {}" if change.kind == "chance" else label).format(code(change.subject))
-    return [code(change.mission), what, old, new, code(change.where.removeprefix(" at "))]
-
-
-def _show(changes: list["OutcomeChange"], shown: list["OutcomeChange"]) -> None:
-    say("\n".join(change.message for change in shown))
-    if hidden := len(changes) - len(shown):
-        say(f"And {plural(hidden, 'smaller change')}, which --all shows.", "dim")
+    return [
+        code(change.mission) + line.also,
+        what,
+        old,
+        new,
+        code(change.where.removeprefix(" at ")),
+    ]

@@ -82,13 +82,15 @@ def _show(result: "Tuning") -> None:
 
 
 def _show_side_effects(result: "Tuning", show_all: bool) -> None:
+    from ..analysis.diff import largest, left_out
+
     if not (effects := result.side_effects):
         say("No side effects: no chance outside the rules moves by over 3 points.\n")
         return
-    shown = effects if show_all else effects[:EFFECTS_SHOWN]
+    shown = largest(effects, None if show_all else EFFECTS_SHOWN)
     say(f"\n{plural(len(effects), 'side effect')} outside the rules, largest first:", "bold")
-    say("\n".join(f"  {effect.message}" for effect in shown))
-    if hidden := len(effects) - len(shown):
+    say("\n".join(f"  {line.change.message}{line.also}" for line in shown))
+    if hidden := left_out(effects, shown):
         say(f"  And {plural(hidden, 'smaller one')}, which --all shows.", "dim")
     say()
 

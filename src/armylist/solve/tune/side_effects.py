@@ -11,11 +11,10 @@ from ...analysis.diff import (
     FIRST_ROLLS,
     STANDARD_ERRORS,
     Comparison,
-    Gap,
-    Key,
     OutcomeChange,
     differing,
 )
+from ...analysis.gaps import Gap, Key
 from ...analysis.odds.cache import OddsCache
 from ...analysis.wording import LISTED
 from ...analysis.workers import on_every_core

@@ -173,8 +173,12 @@ class Variables:
     def _within_inputs(
         self, setting: Setting, grid: Grid, spans: dict[str, tuple[int, ...]]
     ) -> Iterator[Target]:
-        """Factors can keep to one input alone. A choice's can keep to a stretch of progress too."""
+        """Factors can keep to one input alone. A choice's can keep to a stretch of progress too.
+
+        A number's cannot, so a stretch comes before a number that only the mission names.
+        """
         inputs, options = self.source.campaign.inputs, []
+        of_mission = self.source.campaign.missions[grid.mission].get("when", [])
         pinned = [_gate_of(input_named(inputs, name), value) for name, value in grid.pins.items()]
         for gate in () if self.anywhere or FACTORS in self.held.kinds else (*pinned, *grid.gates):
             data, ranges = input_named(inputs, gate["input"]), gate["ranges"]
@@ -184,6 +188,8 @@ class Variables:
             ]
             if data["kind"] != "number":
                 numbers = [each["first"] for each in ranges]
+            elif any(gate is each for each in of_mission) and self._stretch(spans["progress"]):
+                continue
             covered = numbers[-1] - numbers[0] + 1 if data["kind"] == "number" else len(numbers)
             if data["id"] != "progress" and covered <= data["last"] - data["first"]:
                 options.append((data, numbers))
