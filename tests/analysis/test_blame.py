@@ -138,6 +138,18 @@ def test_silence_on_a_pod_holds_in_the_battles_that_draw_it(found, place):
     assert not found({"armies.followers.max_units": 2, f"{place}.silence": ["unspent-supply"]})
 
 
+@pytest.mark.parametrize("pod", [{}, {"missions.pod.groups.all": {}}])
+def test_a_pod_that_cannot_be_fielded_is_one_error_and_one_warning(found, pod):
+    fault = pod | {"units.chief.cost": 4, "armies.leaders.units.chief.min": 2}
+    fault |= {"armies.leaders.limits": None, "missions.any.missions.strays": None}
+    error, warning = found(fault)
+    assert (error["rule"], warning["rule"]) == ("cannot-field", "empty-group")
+    assert (error["path"], warning["path"]) == (["missions", "pod"], ["missions", "pod"])
+    assert warning["missions"] == SCHEDULES
+    assert "(squad: its minimums cost 8, over the budget of 6)" in warning["message"]
+    assert not found(fault | {"missions.pod.budget": 10})
+
+
 def test_a_silenced_fault_does_not_hide_another_in_the_same_battle(found):
     faults = {"armies.followers.max_units": 2, "armies.pack.max_units": 2}
     only = ("--mission", "raid0", "--only", "unspent-supply")

@@ -141,7 +141,7 @@ def for_steering(step: BattleStep, fix: str) -> Iterator[Blame]:
             (rolled.force.army or "", route) for rolled, route in forces if rolled.force.steered
         ]
         for army, route in steered:
-            found = Diagnosis(f"it is of {army}", fix, ("armies", army, "fill"))
+            found = Diagnosis(f"its army is {army}", fix, ("armies", army, "fill"))
             yield Blame(1 / len(steered), ("armies", army), route.within, found)
 
 

@@ -30,7 +30,7 @@ from .bounds import FILLER, FLICKER, JUMP, MISS, OFTEN, SHIFT, STEERED, SWARM
 from .ease_in import ease_in
 from .findings import Diagnosis
 from .reason_lists import Cause, Named, ranked
-from .routes import route_to
+from .routes import route_to, route_to_failure
 from .unspent import why_single, why_unspent
 
 if TYPE_CHECKING:
@@ -150,24 +150,28 @@ def _because(scan: Scan, found: Hit, out: Mapping[str, Reason]) -> Hit:
 )
 def empty_group(scan: Scan) -> Iterator[Hit]:
     for step in scan.battles:
-        for group, chance in step.odds.skipped.items():
-            copy, reason = step.failures.skipped[group]
-            route = route_to(step.battle.layout, copy)
-            path, out = route.group, {copy: reason}
-            if route.copy and isinstance(force := route.copy.source, OneForce):
-                at_best = scan.cache.shared.resolved(force.request)
-                out = out if at_best.candidates else at_best.out
-            is_inner = sum(len(each) > 2 for each in route.within) > 1
-            skipped = f"within {group}, such as {route.name}" if is_inner else f"of {group}"
-            text = f"{percent(chance)} of battles skip a copy {skipped}"
-            found = battle_hit(step, chance, text, _holds(group, 1, "skipped"))
-            supply = blame.supply_of(step.battle.index, route)
-            found = _because(scan, found._replace(path=path, key=supply, within=route.within), out)
-            why = root(found.reasons[0][1]) if found.reasons else None
-            if why and telling(why)[0] < IN_PLAY and why.code != "flag_missing":
-                yield found._replace(path=why.path)  # every group that draws on it is skipped
-            else:
-                yield found._replace(cause=found.cause | {("", path)})
+        yield from (_skip_hit(scan, step, group) for group in step.odds.skipped)
+
+
+def _skip_hit(scan: Scan, step: BattleStep, group: str) -> Hit:
+    """The skipped copy's group is to blame, unless every group that draws the same would be."""
+    (copy, reason), layout = step.failures.skipped[group], step.battle.layout
+    route, (end, out) = route_to(layout, copy), route_to_failure(layout, copy, reason)
+    if isinstance(end.source, OneForce):  # a sample keeps only the first army's or list's reason
+        at_best = scan.cache.shared.resolved(end.source.request)
+        out = out if at_best.candidates else at_best.out
+    is_inner = sum(len(each) > 2 for each in route.within) > 1
+    skipped = f"within {group}, such as {route.name}" if is_inner else f"of {group}"
+    chance, supply = step.odds.skipped[group], blame.supply_of(step.battle.index, end)
+    text = f"{percent(chance)} of battles skip a copy {skipped}"
+    found = battle_hit(step, chance, text, _holds(group, 1, "skipped"))
+    found = _because(scan, found._replace(path=route.group, key=supply, within=end.within), out)
+    why = root(found.reasons[0][1]) if found.reasons else reason
+    if telling(why)[0] < IN_PLAY and why.code != "flag_missing":
+        return found._replace(path=why.path)
+    is_the_pods = supply[:-1] in end.within[len(route.within) :] and why.path[:1] != ("missions",)
+    path = supply[:-1] if is_the_pods else route.group
+    return found._replace(path=path, cause=found.cause | {("", path)})
 
 
 def _misses(forces: Forces) -> Flags:

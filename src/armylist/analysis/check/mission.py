@@ -14,7 +14,7 @@ from .examples import find_example
 from .findings import Diagnosis, FixTarget, RawFinding
 from .lints import LINTS, TESTS, Hit, Lint
 from .mission_result import MissionResult
-from .reason_lists import Cause, in_full, in_short
+from .reason_lists import Cause, in_full, in_short, nesting
 from .rules import judge
 from .scan import Scan
 from .scope import Scope
@@ -108,7 +108,7 @@ def _text(grid: Grid, hits: list[Hit], worst: Hit) -> str:
     if len(requests) > 1 and any((h.text, h.reasons) != (worst.text, worst.reasons) for h in hits):
         point = f"at {grid.point(worst.prepared.request, requests)}"
         notes = notes if any(point in note for note in notes) else [point, *notes]
-    return f"{worst.text} ({', '.join(notes)})" if notes else worst.text
+    return f"{worst.text} ({'; '.join(notes)})" if notes else worst.text
 
 
 def _finding(lint: Lint, grid: Grid, hits: list[Hit], worst: Hit) -> RawFinding:
@@ -120,11 +120,12 @@ def _finding(lint: Lint, grid: Grid, hits: list[Hit], worst: Hit) -> RawFinding:
     message = (
         f"In {grid.mission} at {where}, {_text(grid, hits, worst)}{f': {cause}' if cause else ''}."
     )
+    inside = nesting(worst.reasons[0][1]) if worst.reasons else 0
     between = {*worst.within, *(path[:2] for path in worst.within)}
     return RawFinding(lint.name, lint.severity, message, fix, worst.path, target, example)._replace(
         mission=grid.mission,
         size=worst.size,
         cause=worst.cause,
         details=(*grid.where_in_full(requests), *in_full(worst.reasons or ())),
-        depth=len(between - {("missions", grid.mission)}),
+        depth=len(between - {("missions", grid.mission)}) + inside,
     )

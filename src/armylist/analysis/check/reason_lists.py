@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
+from typing import cast
 
 from ...runtime.context import Index
 from ...runtime.reasons import KeyPath, Reason
@@ -36,6 +37,11 @@ def starts_at(index: Index, progress: int, why: Reason) -> int:
     curve = next(entry["weight"] for entry in entries if entry["id"] == why.path[3])
     zeros = (a["progress"] for a, b in pairwise(curve) if b["value"] and not a["value"])
     return next((zero + 1 for zero in zeros if zero >= progress), NEVER)
+
+
+def nesting(reason: Reason) -> int:
+    """How many copies and drawn missions are out only because of what they hold."""
+    return 1 + nesting(cast(Reason, reason.args[1])) if reason.code == "entry_out" else 0
 
 
 def in_short(reasons: Sequence[Named]) -> str:
