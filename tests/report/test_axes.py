@@ -106,7 +106,7 @@ def test_panels_share_one_scale_and_their_lines_do_not_join(source):
 
 def test_only_a_number_that_changes_the_force_is_charted(source):
     def views(mission, **pins):
-        found = MissionViews(source.campaign, mission, pins).views()
+        found = MissionViews(OddsCache(source.campaign, pins=pins), mission).views()
         return [(view.subject, view.axis.name, view.held()) for view in found]
 
     assert views("flat") == [

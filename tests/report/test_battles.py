@@ -121,3 +121,27 @@ def test_sample_battles_list_their_forces_and_what_was_skipped(report):
     assert fielded == {True, False}
     assert "Skipped. grunts:" in page
     assert "Nothing can be fielded with this seed" in page
+
+
+@pytest.mark.slow
+def test_with_too_many_battles_each_is_a_row_with_true_figures(tmp_path, monkeypatch):
+    monkeypatch.setattr("armylist.report.content.MOST_BATTLES", 1)
+    (path := tmp_path / "game.toml").write_text("""
+factions.f = {}
+units = { a = { cost = 1, name = "<b>", stats = { hp = 2 } }, b = { cost = 1 } }
+armies.x = { faction = "f", units = { a = 3, b = 1 } }
+missions.pod = { budget = 2, armies = { x = 1 }, name = "<u>_pod" }
+missions.one.groups.g = { count = 2, missions = { pod = 1 } }
+missions.two.progress = [0, 10]
+missions.two.groups.g = { count = [[0, 1], [10, 5]], missions = { pod = 1 } }
+""")
+    report = make_report(load_source(path))
+    rows = {each.mission["id"]: each.row for each in report.sections}
+    assert rows["pod"] is None and rows["one"][:3] == (50, "", pytest.approx(4))
+    assert rows["two"].progress == 5
+    assert dict(rows["two"].units) == pytest.approx({"a": 4.5, "b": 1.5})
+    assert section(report, "one").stats["hp"][0] == pytest.approx(6)
+    assert not any("one" in name or "two" in name for name in report.charts())
+    page = render(report)
+    assert "<b>4.5</b> &lt;b&gt;" in page and page.count('class="mission"') == 1
+    assert "&lt;u&gt;_<wbr>pod" in page and "<u>" not in page[: page.index("<script")]

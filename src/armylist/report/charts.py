@@ -371,7 +371,7 @@ def tries_trade(trade: Trade, note: str, *, saved: Trade | None = None, width: i
 
 
 def timeline(
-    spans: Mapping[str, set[int]], palette: Palette, kind: Kind, *, width: int = WIDE
+    spans: Mapping[str, set[int]], palette: Palette, kind: Kind, steps: Sequence[int]
 ) -> Spec:
     ordered = sorted(spans, key=lambda name: palette[kind, name].order)
     swatches = [palette[kind, name] for name in ordered]
@@ -379,13 +379,13 @@ def timeline(
     for n, (name, swatch) in enumerate(zip(ordered, swatches, strict=True)):
         rows += [
             {**run, "y": n + 0.5, "colour": swatch.colour}
-            for run in runs(PROGRESS, PROGRESS.values, spans[name])
+            for run in runs(PROGRESS, steps, spans[name])
         ]
         texts.append({"y": n + 0.5, "text": ranges(spans[name]) or "never"})
     count = max(len(ordered), 1)
-    x, y = x_axis(PROGRESS, PROGRESS.values), row_axis("y", count)
+    x, y = x_axis(PROGRESS, steps), row_axis("y", count)
     x["axis"]["grid"] = True
-    beside = {"type": "text", "style": "muted", "align": "left", "x": width - LABELS - 108}
+    beside = {"type": "text", "style": "muted", "align": "left", "x": WIDE - LABELS - 108}
     layers = [
         layer(
             rows, {"type": "rule", "strokeWidth": 10}, x=x, x2={"field": "x2"}, y=y, color=COLOUR
@@ -394,7 +394,7 @@ def timeline(
         *key(swatches, 18 - LABELS, ROW - 4),
     ]
     note = "The progress at which some mission can field each"
-    return frame(kind.title(), note, layers, width, (ROW - 4) * count, LABELS, 120)
+    return frame(kind.title(), note, layers, WIDE, (ROW - 4) * count, LABELS, 120)
 
 
 def _seen(*courses: Course | None) -> list[Odds]:

@@ -23,6 +23,7 @@ from ..analysis.selection import missions_matching
 from ..analysis.windows import Kind
 from ..analysis.workers import by_mission
 from ..authoring.load.documents import Document
+from ..authoring.load.merge import parents
 from ..authoring.load.source import SourceCampaign
 from ..engines.tick import Tick
 from ..runtime.campaign import Campaign
@@ -35,6 +36,7 @@ from .series import TRADE_ROLLS
 from .views import inputs_line
 
 MOST_IN_FULL = 20  # missions. A report of more is brief.
+MOST_BATTLES = 100  # with more, each is a row of a table
 BRIEF_TRADE_ROLLS = 1_000
 FILES_SHOWN = 12
 TIMELINES: tuple[Kind, ...] = ("factions", "armies", "units")
@@ -110,7 +112,7 @@ def make_report(
         palette,
         Origin(_names(source.files), mods, unsaved, free, missions or ()),
         checked,
-        _timelines(campaign, palette, sections),
+        _timelines(source, palette, sections),
         _totals(sections),
         sections,
         inputs_line([*pins.items()]),
@@ -121,6 +123,7 @@ def make_report(
 def _jobs(campaign: Campaign, chosen: Sequence[str], brief: bool) -> dict[str, Job]:
     """In a brief report, an army's chart of tries is only in the first mission that names it."""
     jobs, charted = {}, set[str]()
+    in_rows = sum(is_battle(campaign.missions[name]) for name in chosen) > MOST_BATTLES
     ordered = sorted(campaign.missions.values(), key=lambda m: m["progress"]["first"])
     for number, mission in enumerate(ordered, 1):
         if mission["id"] in chosen:
@@ -130,7 +133,7 @@ def _jobs(campaign: Campaign, chosen: Sequence[str], brief: bool) -> dict[str, J
             ]
             charted.update(armies if brief else ())
             slug = f"{number:02}-{slug_of(mission['id'])}"
-            jobs[mission["id"]] = Job(slug, brief, tuple(armies))
+            jobs[mission["id"]] = Job(slug, brief, tuple(armies), in_rows and is_battle(mission))
     return jobs
 
 
@@ -170,10 +173,18 @@ def _names(documents: Sequence[Document]) -> list[str]:
 
 
 def _timelines(
-    campaign: Campaign, palette: Palette, sections: Sequence[Section]
+    source: SourceCampaign, palette: Palette, sections: Sequence[Section]
 ) -> dict[str, Spec]:
-    """For a part of the campaign, they leave out what none of its missions name."""
+    """For a part of the campaign, they leave out what none of its missions name.
+
+    An army that is only there to be extended has no row.
+    """
+    campaign = source.campaign
     spans = spans_of(campaign, (each.met for each in sections))
+    bases = {name for army in source.written.get("armies", {}).values() for name in parents(army)}
+    spans["armies"] = {n: span for n, span in spans["armies"].items() if span or n not in bases}
+    last = max((each["progress"]["last"] for each in campaign.missions.values()), default=100)
+    steps = range(max(last, 1) + 1)
     if len(sections) < len(campaign.missions):
         named = {id(thing) for each in sections for thing in reach(campaign, each.mission["id"])}
         for kind, things in spans.items():
@@ -181,7 +192,7 @@ def _timelines(
                 n: s for n, s in things.items() if id(getattr(campaign, kind)[n]) in named
             }
     return {
-        f"timeline-{kind}": charts.timeline(spans[kind], palette, kind)
+        f"timeline-{kind}": charts.timeline(spans[kind], palette, kind, steps)
         for kind in TIMELINES
         if spans[kind]
     }

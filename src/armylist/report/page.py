@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ..analysis.wording import plural
 from .bundle import vega_script
-from .content import MOST_IN_FULL, Report
+from .content import MOST_BATTLES, MOST_IN_FULL, Report
 from .layers import HOVER, Spec, size
 from .palette import theme
 from .section import FORCES_SHOWN
@@ -39,6 +39,7 @@ def render(report: Report) -> str:
         plural=plural,
         findings_shown=FINDINGS_SHOWN,
         most_in_full=MOST_IN_FULL,
+        most_battles=MOST_BATTLES,
         forces_shown=FORCES_SHOWN,
     )
 

@@ -28,6 +28,7 @@ from .series import BRIEF_TRIES, TRIES, Course, course_along, number_axis, trade
 from .views import ChartView, MissionViews, inputs_line
 
 SAMPLES, SAMPLE_BATTLES = 5, 3
+UNITS_IN_A_ROW = 5
 FORCES_SHOWN = 20  # of one sample battle
 
 
@@ -40,6 +41,15 @@ class Sample:
     @property
     def inputs(self) -> str:
         return inputs_line(self.request.inputs)
+
+
+class Row(NamedTuple):
+    """A battle at one request, in a report with too many to chart."""
+
+    progress: int
+    inputs: str
+    size: float
+    units: list[tuple[str, float]]  # the most common, each with its mean count
 
 
 @dataclass
@@ -60,6 +70,7 @@ class Section:
     by_number: dict[str, dict[str, Spec]] = field(default_factory=dict)  # by a group's name
     stats: dict[str, Values] = field(default_factory=dict)  # each mean total, by progress
     samples: list[Sample] = field(default_factory=list)
+    row: Row | None = None
 
     @property
     def is_battle(self) -> bool:
@@ -67,7 +78,7 @@ class Section:
 
     @property
     def has_inputs(self) -> bool:
-        return any(sample.inputs for sample in self.samples)
+        return any(sample.inputs for sample in self.samples) or bool(self.row and self.row.inputs)
 
 
 class Job(NamedTuple):
@@ -76,6 +87,7 @@ class Job(NamedTuple):
     slug: str
     brief: bool
     tries_of: tuple[str, ...]  # the armies that get a chart of tries here
+    is_row: bool  # of a table, with no chart
 
 
 def slug_of(name: str) -> str:
@@ -88,10 +100,12 @@ def make_section(
     """`fine` is for the charts of tries."""
     slug, met = job.slug, met_in(cache.campaign, mission["id"], cache.pins)
     section = Section(mission, slug, "lists" if mission["lists"]["faction"] else "armies", met)
-    plan = MissionViews(cache.campaign, mission["id"], cache.pins, met.turns, brief=job.brief)
+    plan = MissionViews(cache, mission["id"], met.turns, brief=job.brief)
     if closed := plan.closed_by():
         section.closed = closed
         return section
+    if job.is_row:
+        return _as_row(cache, plan, section)
     views = plan.views()
     courses = [
         {heading: course_along(cache, view.axis, base) for heading, base in view.panels.items()}
@@ -148,6 +162,21 @@ def make_section(
             section.by_number.setdefault(group["name"], {}).update(more)
     requests = plan.samples([*odds[0]], SAMPLE_BATTLES if section.is_battle else SAMPLES)
     section.samples = [_sample(cache.campaign, each, n) for n, each in enumerate(requests, 1)]
+    return section
+
+
+def _as_row(cache: OddsCache, plan: MissionViews, section: Section) -> Section:
+    request = plan.fielding_base()
+    section.row = Row(request.progress, inputs_line(request.inputs), 0, [])
+    if odds := cache.odds(request):
+        means = sorted(((n, u.mean) for n, u in odds.units.items()), key=lambda pair: -pair[1])
+        common = [pair for pair in means[:UNITS_IN_A_ROW] if pair[1]]
+        section.row = section.row._replace(size=odds.size.mean, units=common)
+    if any("stats" in unit for unit in cache.campaign.units.values()):
+        view = plan.views()[0]
+        courses = {heading: course_along(cache, view.axis, b) for heading, b in view.panels.items()}
+        stats = {name for each in _odds_of(view, courses).values() for name in each.stats}
+        section.stats = {name: _stat_line(cache, view, courses, name) for name in sorted(stats)}
     return section
 
 

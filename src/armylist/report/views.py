@@ -3,17 +3,15 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from ..analysis.grid import MOST_STEPS, Grid, Pins, uses_of
+from ..analysis.grid import MOST_STEPS, uses_of
 from ..analysis.odds.battle_bounds import Source, leaves
+from ..analysis.odds.cache import OddsCache
 from ..analysis.reach import reach
 from ..analysis.windows import window
-from ..runtime.campaign import prepare
-from ..runtime.context import Index
 from ..runtime.format import Gate
 from ..runtime.inputs import BUILT_IN, Conditions, InputValue, to_value, value_text
 from ..runtime.layout import Groups, Layout, OneForce, ResolvedBattle
 from ..runtime.request import Request
-from ..runtime.resolve import resolve
 from .series import Axis, axes_of, choices_of, with_input
 
 STEPS, BRIEF_STEPS = (
@@ -62,14 +60,9 @@ class MissionViews:
     """
 
     def __init__(
-        self,
-        campaign: Index,
-        mission: str,
-        pins: Pins,
-        turns: Collection[int] = (),
-        *,
-        brief: bool = False,
+        self, cache: OddsCache, mission: str, turns: Collection[int] = (), *, brief: bool = False
     ) -> None:
+        campaign, pins, self._cache = cache.campaign, cache.pins, cache
         self.campaign, self.mission, self.pins = campaign, campaign.missions[mission], pins
         things = reach(campaign, mission)
         self._axes, self._short = (
@@ -111,7 +104,7 @@ class MissionViews:
         """One for each number that changes the force, then for each choice. There is always one."""
         if self._plain:
             return [ChartView("progress", self._axes["progress"], {"": self._base})]
-        base = self._fielding_base()
+        base = self.fielding_base()
         numbers = [name for name in self._axes if name not in self.pins]
         point = replace(self._axes["progress"], values=(base.progress,))
         views: list[ChartView] = []
@@ -152,18 +145,18 @@ class MissionViews:
         return found
 
     def _fields(self, request: Request) -> bool:
-        prepared = prepare(self.campaign, request)
+        prepared = self._cache.prepared(request)
         if not isinstance(prepared, ResolvedBattle):
             return bool(prepared.candidates)
         forces = leaves(prepared.layout.source)
-        return any(resolve(self.campaign, each.request).candidates for each in forces)
+        return any(self._cache.shared.of_force(each).candidates for each in forces)
 
-    def _fielding_base(self) -> Request:
+    def fielding_base(self) -> Request:
         """The defaults and the middle of the window, unless nothing can be fielded there."""
         for request in self._near(self._base, ""):
             if self._fields(request):
                 return request
-        every = Grid([self.campaign], self.mission["id"], self.pins).requests
+        every = self._cache.grid(self.mission["id"]).requests
         return next(filter(self._fields, every), self._base)
 
     def _near(self, base: Request, but: str) -> Iterator[Request]:
@@ -185,12 +178,12 @@ class MissionViews:
 
         def of(part: Layout | Source) -> object:
             if isinstance(part, OneForce):
-                return resolve(self.campaign, part.request)
+                return self._cache.shared.of_force(part)
             if isinstance(part, Layout):
                 return part.budget, part.limits, of(part.source)
             if isinstance(part, Groups):
                 return [(c.group, c.chance, c.share, c.budget, of(c.source)) for c in part.copies]
             return [(each.weight, each.layout.mission, of(each.layout)) for each in part.options]
 
-        prepared = prepare(self.campaign, request)
+        prepared = self._cache.prepared(request)
         return of(prepared.layout) if isinstance(prepared, ResolvedBattle) else prepared

@@ -38,6 +38,10 @@ class BattleCache:
     def resolved(self, request: Request) -> Resolved:
         return self._resolved.get(request, lambda: resolve(self.index, request))
 
+    def of_force(self, force: OneForce) -> Resolved:
+        """At the most supply that it can be handed."""
+        return self.resolved(self.reduced(force.request))
+
     def sampler(self, army: ArmyCandidate) -> Sampler:
         return self._samplers.get(army.pool.problem, lambda: Sampler(require_can_sample(army).plan))
 

@@ -90,7 +90,7 @@ class Parts:
     def _of_force(self, force: OneForce) -> Part | None:
         def make() -> Part | None:
             shared = self._layouts.shared
-            resolved = shared.resolved(shared.reduced(force.request))
+            resolved = shared.of_force(force)
             if not resolved.candidates or shared.index._decaying & resolved.armies.keys():
                 return None
             made_from = [
