@@ -220,6 +220,16 @@ def test_a_group_that_opens_is_eased_in_by_its_chance(found):
     assert not found(battle | {"missions.m.groups.late.chance_pct": [[2, 0], [7, 100]]})
 
 
+def test_a_list_that_opens_is_eased_in_by_more_lists(found):
+    late = {"lists.new": LIST | {"units": {"bee": 2}, "progress": [3, 100]}}
+    battle = FIXED | late
+    battle["missions"] = {"m": {"groups": {"g": {"budget": 2, "lists": LIST}}, **WINDOW}}
+    [finding] = found(battle, "--only", "unlock-jump")
+    assert finding["mend"].endswith("write more lists without bee for that budget.")
+    more = {f"lists.more{n}": FIXED["lists.l"] for n in range(8)}
+    assert not found(battle | more, "--only", "unlock-jump")
+
+
 def test_a_message_names_one_place_and_the_details_name_all(found):
     changes = {
         "inputs": {"night": {"default": False}, "alert": {"range": [1, 1]}},

@@ -180,9 +180,12 @@ def for_jump(before: BattleStep, step: BattleStep, unit: str, most: float) -> It
             if unit not in force.units:
                 continue
             name = force.army or force.list
+            other = "ease in the weight by which it is drawn"
+            if not filled:
+                other = f"write more lists without {unit} for that budget"
             fix = (
-                f"Ease {name} in with a curve that rises from [{step.progress - 1}, 0]: "
-                "on the chance_pct of its group, or on the weight by which it is drawn."
+                "If its group opens there, give that a chance_pct curve that rises from "
+                f"[{step.progress - 1}, 0]. If not, {other}."
             )
             key = (*route.group, "chance_pct") if route.group else ()
             joins = Diagnosis(f"{name} joins the battle there", fix, key)
