@@ -246,9 +246,10 @@ def test_a_message_names_one_place_and_the_details_name_all(found):
 
 @pytest.mark.parametrize("dogs", [3, 9, 30])
 def test_a_share_of_lists_that_overspend_lies_in_its_margin(found, path, dogs):
-    groups = {"fixed": {"budget": 2, "lists": LIST}, "rest": {"budget": 2, "armies": {"pack": 1}}}
+    groups = {"fixed": {"budget": 2, "lists": LIST}, "rest": {"armies": {"pack": 1}}}
     rule = {"mission": "m", "unit": "dog", "share_pct": [0, 90]}
-    battle = {"missions": {"m": {"groups": groups, **WINDOW}}, "expect": [rule]}
+    mission = {"budget": 2, "limits": {"elk": {"max": 9}}, "groups": groups}  # so it is sampled
+    battle = {"missions": {"m": mission | WINDOW}, "expect": [rule]}
     [broken] = found(FIXED | battle | {"lists.l.units.dog": dogs}, "--only", "expect")
     assert broken["rule"] == "expect"
     source, rolled = load_source(path), armylist.load(path).roll
