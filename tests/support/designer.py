@@ -11,12 +11,12 @@ import uvicorn
 from playwright.sync_api import expect
 
 from armylist.authoring.drafts.draft import Draft
-from armylist.workbench.app import JOB_SECONDS, make_app
+from armylist.workbench.app import make_app
 from armylist.workbench.server import listen
 from armylist.workbench.work import Work
 
 PATIENCE = 30_000  # ms
-JOB_PATIENCE = 1000 * JOB_SECONDS + PATIENCE  # for check, add, tune and the report
+JOB_PATIENCE = 330_000  # for check, add, tune and the report
 expect.set_options(timeout=PATIENCE)
 
 
@@ -74,7 +74,7 @@ class Designer:
         expect(self.page.get_by_role("heading", level=1)).to_have_text(text)
 
     def job_shows(self, text, within=None):
-        """Wait for a check or a solver for as long as the server lets one run."""
+        """Wait for a check or a solver."""
         expect(within or self.page.locator("body")).to_contain_text(text, timeout=JOB_PATIENCE)
 
     def sees_status(self, text):

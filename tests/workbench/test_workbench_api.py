@@ -33,7 +33,7 @@ STARTER = (DATA / "starter.toml").read_text(encoding="utf-8")
 HEIR = '\n[armies.heir]\nextends = "raiders"\nunits.boss = { max = 1 }\n'
 THUG = ["armies", "raiders", "units", "thug", "weight"]
 PATROL = {"mission": "patrol", "progress": 30}
-PATIENCE = 2 * app.JOB_SECONDS
+PATIENCE = 600
 ARMY = {**PATROL, "army": "raiders"}
 
 

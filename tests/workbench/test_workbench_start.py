@@ -131,7 +131,11 @@ def test_uploads_are_guarded_and_their_names_are_only_names(serve, file, monkeyp
         ({"..": PRICES}, "cannot be imported"),
         ({"a.csv": PRICES, "A.csv": PRICES}, "Two files are named"),
         ({"界" * 150 + ".csv": PRICES}, "too long"),
-        ({"a\0.csv": PRICES}, "name"),
+        ({"a" * 5000 + ".csv": PRICES}, "is too long. Rename the file."),
+        ({"a\0.csv": PRICES}, "has a control character. Rename the file."),
+        ({"": PRICES}, "cannot be imported"),
+        ({}, "Choose from 1 to 200 files, not 0."),
+        ({f"{n}.csv": PRICES for n in range(201)}, "Choose from 1 to 200 files, not 201."),
         ({"a.csv": b" " * (MAX_SHEET_BYTES + 1)}, "limit of 16 MB"),
     ]:
         assert words in ask("tables", {"files": uploads(files)}, status=422)["message"]

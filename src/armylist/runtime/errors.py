@@ -2,7 +2,9 @@
 
 import json
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
@@ -60,8 +62,24 @@ class CampaignError(ArmylistError):
         return "\n".join(map(str, self.problems))
 
 
+_notes: ContextVar[list[str] | None] = ContextVar("notes", default=None)
+
+
 def note(message: str) -> None:
-    warnings.warn(message, Note, stacklevel=2)
+    if (notes := _notes.get()) is None:
+        warnings.warn(message, Note, stacklevel=2)
+    elif message not in notes:
+        notes.append(message)
+
+
+@contextmanager
+def collected_notes() -> Iterator[list[str]]:
+    """This thread's notes go into the list, once each, and not out as warnings."""
+    token = _notes.set(notes := list[str]())
+    try:
+        yield notes
+    finally:
+        _notes.reset(token)
 
 
 def refusal(path: Path, message: str, line: int | None = None) -> CampaignError:

@@ -1,12 +1,13 @@
 """The routes: JSON in, a call in a thread, and JSON or a refusal out."""
 
+import asyncio
 import json
 import mimetypes
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 from starlette.applications import Starlette
@@ -31,10 +32,10 @@ from .campaigns import Campaigns
 from .draft_calls import DraftCalls
 from .guard import Guard
 from .importing import ImportCalls
-from .work import StaleError, Task, Work
+from .work import NO_LIMIT, StaleError, Task, Work
 
+Body = TypeVar("Body", bound=BaseModel)
 STATIC = Path(__file__).with_name("static")
-JOB_SECONDS = 300
 # Each question's module, which is imported only after NumPy, its body and its seconds.
 QUESTIONS: dict[str, tuple[str, type[BaseModel], float]] = {
     "odds": ("answers", bodies.OddsRequest, 20),
@@ -45,11 +46,12 @@ QUESTIONS: dict[str, tuple[str, type[BaseModel], float]] = {
     "timeline": ("timeline", bodies.TimelineRequest, 60),
     "export": ("exports", bodies.ExportRequest, 60),
     "snippets": ("exports", bodies.Empty, 20),
-    "outcomes": ("jobs", bodies.OutcomesRequest, JOB_SECONDS),
-    "check": ("jobs", bodies.Empty, JOB_SECONDS),
-    "add": ("jobs", bodies.AddRequest, JOB_SECONDS),
-    "tune": ("jobs", bodies.TuneRequest, JOB_SECONDS),
-    "report": ("jobs", bodies.Empty, JOB_SECONDS),
+    "outcomes": ("jobs", bodies.Empty, NO_LIMIT),
+    "check": ("jobs", bodies.Empty, NO_LIMIT),
+    "rules": ("jobs", bodies.Empty, NO_LIMIT),
+    "add": ("jobs", bodies.AddRequest, NO_LIMIT),
+    "tune": ("jobs", bodies.TuneRequest, NO_LIMIT),
+    "report": ("jobs", bodies.ReportRequest, NO_LIMIT),
 }
 
 
@@ -64,12 +66,16 @@ def make_app(draft: Draft | None, work: Work) -> ASGIApp:
         is_open = draft or request.query_params.get("campaign")
         return FileResponse(STATIC / ("index.html" if is_open else "start.html"))
 
+    async def migrate(request: Request) -> Response:
+        body, task = await _body(request, bodies.ResultRequest), Task(work, "migrate", NO_LIMIT)
+        return await _while_wanted(request, task, lambda: _response(imports.migrate(body, task)))
+
     routes = [
         _call("GET", campaigns.start),
         _call("POST", campaigns.open, bodies.OpenRequest),
         _call("POST", campaigns.create, bodies.CreateRequest),
         _call("POST", imports.tables, bodies.TablesRequest),
-        _call("POST", imports.migrate, bodies.ResultRequest),
+        Route("/api/migrate", migrate, methods=["POST"]),
         _call("POST", imports.take, bodies.TakeRequest),
         Route("/api/{call}", _ToCampaign(campaigns)),
         Route("/", first_page),
@@ -129,12 +135,25 @@ def _question(calls: DraftCalls, name: str) -> Route:
     async def endpoint(request: Request) -> Response:
         body = await _body(request, model)
         task = Task(calls.work, f"{name} {id(calls)}", seconds)  # it ends no other campaign's
-        return await run_in_threadpool(answer, task, body)
+        if module == "jobs":
+            calls.jobs[name] = task
+        return await _while_wanted(request, task, lambda: answer(task, body))
 
     return Route(f"/api/{name}", endpoint, methods=["POST"])
 
 
-async def _body(request: Request, model: type[BaseModel]) -> BaseModel:
+async def _while_wanted(request: Request, task: Task, answer: Callable[[], Response]) -> Response:
+    """The body has been read, so the next message says that the page has dropped the request."""
+    dropped = asyncio.ensure_future(request.receive())
+    dropped.add_done_callback(lambda _: setattr(task, "over", True))
+    try:
+        return await run_in_threadpool(answer)
+    finally:
+        task.over = True
+        dropped.cancel()
+
+
+async def _body(request: Request, model: type[Body]) -> Body:
     content = bytearray()
     limit = bodies.MAX_UPLOAD_BODY if model is bodies.TablesRequest else bodies.MAX_BODY
     async for chunk in request.stream():

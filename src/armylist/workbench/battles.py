@@ -1,12 +1,14 @@
 """A battle's layout as the page shows it: what it draws on, and how its budget is split."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
+from typing import Any
 
-from ..analysis.reach import armies_of, fieldings_in, groups_of
+from ..analysis.grid import uses_of
+from ..analysis.reach import armies_of, drawn_on, fieldings_in, groups_of
 from ..runtime.battle import dues_of
 from ..runtime.context import Index
-from ..runtime.format import is_battle
+from ..runtime.format import Fielding, is_battle
 from ..runtime.layout import Copy, Groups, MissionChoice, OneForce, ResolvedBattle
 from ..runtime.request import Request
 from .bodies import Json
@@ -29,6 +31,35 @@ def battles_state(campaign: Index) -> Json:
         for name, mission in campaign.missions.items()
         if is_battle(mission)
     }
+
+
+def with_own_forces(campaign: Index, names: Iterable[str]) -> list[str]:
+    """Missions that between them field every force that these can.
+
+    One that only draws others, and hands them no supply, offset or `number` that they read, has no
+    force that they lack. A squad game has hundreds of those.
+    """
+
+    def parts(name: str) -> list[Fielding]:
+        return [campaign.missions[name], *campaign.missions[name].get("groups", ())]
+
+    def only_draws(part: Mapping[str, Any]) -> bool:
+        own = part["budget"], part["armies"], part["lists"]["faction"], part.get("progress_offset")
+        return not any(own)
+
+    drawing = {name for name in campaign.missions if all(map(only_draws, parts(name)))}
+    readers = [part for name in campaign.missions.keys() - drawing for part in parts(name)]
+    if not drawing or "number" in uses_of([*readers, *drawn_on(campaign, readers)]):
+        return list(names)
+    found = dict.fromkeys(names)
+    for name in (waiting := list(found)):
+        for part in parts(name) if name in drawing else ():
+            new = [
+                o["mission"] for o in part.get("drawn_missions", ()) if o["mission"] not in found
+            ]
+            waiting += new
+            found |= dict.fromkeys(new)
+    return [name for name in found if name not in drawing]
 
 
 def split(battle: ResolvedBattle) -> list[Json]:

@@ -6,7 +6,7 @@ from pydantic import Base64Bytes, BaseModel, Field
 
 from ..authoring.edit.changes import Change, Value
 from ..authoring.load.model import Id, Text
-from ..formats.sheets.cells.grid import MAX_SHEET_BYTES, MAX_SHEETS, UTF_8
+from ..formats.sheets.cells.grid import MAX_SHEET_BYTES, UTF_8
 
 MAX_BODY = 1_000_000
 MAX_UPLOAD_BODY = MAX_SHEET_BYTES * 4 // 3 + MAX_BODY  # files come as Base64
@@ -48,14 +48,14 @@ class CreateRequest(BaseModel):
 
 
 class Upload(BaseModel):
-    name: Id
+    name: str
     content: Base64Bytes
 
 
 class TablesRequest(BaseModel):
     """`onto` is the key of a campaign to update."""
 
-    files: Annotated[list[Upload], Field(min_length=1, max_length=MAX_SHEETS)]
+    files: list[Upload]
     columns: Annotated[dict[str, Text], Field(max_length=MAX_EDITS)] = {}
     encoding: Id = UTF_8
     onto: Id | None = None
@@ -105,14 +105,15 @@ class ChartsRequest(OddsRequest):
     axis: str = "progress"
     side_by_side: str | None = None
     stat: str | None = None  # whose total gets a chart
+    units: list[str] | None = None  # to chart, if not all
 
 
 class TimelineRequest(BaseModel):
     part: int | None = None  # if given, the answer comes soon, even with missions left
 
 
-class OutcomesRequest(BaseModel):
-    stop: bool = False  # only end the comparison that is running
+class ReportRequest(BaseModel):
+    missions: list[str] | None = None
 
 
 class ExportRequest(BaseModel):

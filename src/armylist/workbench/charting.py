@@ -1,10 +1,14 @@
 """The charts of a view: along one number, and perhaps with a choice's values side by side."""
 
+from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ..analysis.grid import MOST_STEPS
 from ..analysis.odds.cache import ROLLS
+from ..analysis.odds.results import ABSENT, Odds
 from ..analysis.reach import groups_of, reach
 from ..analysis.windows import Kind, rosters
 from ..authoring.edit.changes import preview
@@ -17,12 +21,14 @@ from ..runtime.context import find
 from ..runtime.format import is_battle
 from ..runtime.inputs import InputValue, value_text
 from .bodies import ChartsRequest, View
+from .colours import OTHER_UNITS
 from .views import LiveOddsCache, if_known, known_to, prepare_view
 from .work import Snapshot
 
 NARROWEST = 360
 MOST_POINTS, FEWEST_STEPS = 300, 4  # over all panels, and in one
 BATTLE_STEPS = 20  # each is a sample of whole battles
+MOST_UNITS, LARGEST_UNITS = 40, 20  # of more than the first, only so many are charted
 
 
 def charts(now: Snapshot, body: ChartsRequest) -> dict[str, Any]:
@@ -59,17 +65,30 @@ def charts(now: Snapshot, body: ChartsRequest) -> dict[str, Any]:
     now.colours.meet(campaign)
     now.task.step()
 
-    def drawn(chart: Callable[..., Spec], *args: Any, compare: bool = True) -> dict[str, Any]:
-        before, width = saved if compare else None, max(int(body.width), NARROWEST)
+    def drawn(
+        chart: Callable[..., Spec],
+        *args: Any,
+        compare: bool = True,
+        cut: Callable[[Odds], Odds] = lambda odds: odds,
+    ) -> dict[str, Any]:
+        after, before = _each(courses, cut), _each(saved, cut) if saved and compare else None
+        width = max(int(body.width), NARROWEST)
         if body.side_by_side:
-            spec = specs.side_by_side(chart, courses, *args, axis=axis, saved=before, width=width)
+            spec = specs.side_by_side(chart, after, *args, axis=axis, saved=before, width=width)
         else:
-            spec = chart(courses[""], *args, axis=axis, saved=before and before[""], width=width)
+            spec = chart(after[""], *args, axis=axis, saved=before and before[""], width=width)
         return {"name": chart.__name__, "spec": spec}
 
-    supply = specs.supply_spent if axis.name == "number" else specs.supply_share
-    made = [drawn(supply, now.colours), drawn(specs.chance_to_appear, now.colours)]
     fielded = [odds for course in courses.values() for odds in course.values() if odds]
+    met = _by_supply(fielded)
+    shown = [name for name in met if body.units is None or name in body.units]
+    shown = shown[:LARGEST_UNITS] if len(shown) > MOST_UNITS else shown
+    left_out = {*met} - {*shown}
+    supply = specs.supply_spent if axis.name == "number" else specs.supply_share
+    made = [
+        drawn(supply, now.colours, cut=partial(_pooled, left_out)),
+        drawn(specs.chance_to_appear, now.colours, cut=partial(_without, left_out)),
+    ]
     if body.stat is not None and any(odds.stats for odds in fielded):
         made.insert(0, drawn(specs.stat_total, body.stat))  # under the menu that chooses it
     if of_mission is not None and battle:
@@ -85,7 +104,35 @@ def charts(now: Snapshot, body: ChartsRequest) -> dict[str, Any]:
         alike = saved is not None and _kind(now.saved.campaign, of_mission) == kind
         made.append(drawn(specs.army_mix, now.colours, kind, compare=alike))
     made.append(drawn(specs.budget_fit))
-    return {"charts": made, "axis": axis.name, "side_by_side": body.side_by_side}
+    units = {"shown": len(shown), "met": len(met)}
+    return {"charts": made, "axis": axis.name, "side_by_side": body.side_by_side, "units": units}
+
+
+def _each(courses: dict[str, Course], cut: Callable[[Odds], Odds]) -> dict[str, Course]:
+    return {
+        heading: {at: odds and cut(odds) for at, odds in course.items()}
+        for heading, course in courses.items()
+    }
+
+
+def _by_supply(fielded: list[Odds]) -> list[str]:
+    """The units that appear, those that take the most supply first."""
+    shares: dict[str, float] = defaultdict(float)
+    for name, spread in (pair for odds in fielded for pair in odds.units.items()):
+        if spread.chance:
+            shares[name] += spread.share
+    return sorted(shares, key=lambda name: -shares[name])
+
+
+def _without(names: set[str], odds: Odds) -> Odds:
+    return replace(odds, units={n: each for n, each in odds.units.items() if n not in names})
+
+
+def _pooled(names: set[str], odds: Odds) -> Odds:
+    """These units' supply as one band, so that the stack is still whole."""
+    share = sum(each.share for name, each in odds.units.items() if name in names)
+    other = {OTHER_UNITS: replace(ABSENT, share=share)}
+    return replace(odds, units=_without(names, odds).units | other)
 
 
 def _things(campaign: Campaign, view: View) -> Things:

@@ -5,10 +5,11 @@ from threading import Lock
 
 from ..analysis.windows import Kind
 from ..authoring.load.spans import KeyPath
-from ..report.palette import Palette, Swatch, shade
+from ..report.palette import NEUTRAL, Palette, Swatch, shade
 from ..runtime.context import Index
 
 KINDS: tuple[Kind, ...] = ("factions", "units", "armies", "lists")
+OTHER_UNITS = ""  # in a chart, in place of an id
 
 
 class Colours(Palette):
@@ -18,6 +19,7 @@ class Colours(Palette):
         super().__init__()
         self._first, self._lock = first, Lock()
         self._names: list[list[tuple[str, str]]] = []  # of the campaign last met
+        self._swatches["units", OTHER_UNITS] = Swatch("Other units", NEUTRAL, "#000000", (-1, 0))
         self.meet(first)
 
     def meet(self, campaign: Index) -> None:

@@ -23,6 +23,7 @@ class DraftCalls:
     def __init__(self, draft: Draft, work: Work) -> None:
         self.draft, self.work = draft, work
         self.colours = Colours(draft.saved.campaign)
+        self.jobs: dict[str, Task] = {}  # the latest, by route
 
     def snapshot(self, task: Task) -> Snapshot:
         draft = self.draft
@@ -37,7 +38,9 @@ class DraftCalls:
     def pulse(self, body: Empty) -> Json:
         with self.draft.lock:
             self.draft.sync()
-            return {"revision": self.draft.revision, "ready": self.work.ready.is_set()}
+            jobs = {name: job.progress() for name, job in self.jobs.copy().items() if not job.over}
+            ready = self.work.ready.is_set()
+            return {"revision": self.draft.revision, "ready": ready, "jobs": jobs}
 
     def about(self, body: Empty) -> Json:
         self.work.imported.wait()
@@ -53,6 +56,8 @@ class DraftCalls:
         draft = self.draft
         with draft.lock:
             self._require(body.revision)
+            for name in {"check", "rules"} & self.jobs.keys():
+                self.jobs[name].over = True  # it would slow the edit, and the page asks again
             task = Task(self.work, None, EDIT_SECONDS)
             edits = [with_open_ends(draft.source.campaign, change) for change in body.edits]
             source, notes = applied(draft.source, edits, task.step)

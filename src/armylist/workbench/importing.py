@@ -19,7 +19,6 @@ from .draft_calls import DraftCalls
 from .work import Task
 
 RESULTS_KEPT = 8
-MIGRATE_SECONDS = 300
 THINGS_SHOWN = 200
 
 
@@ -76,9 +75,8 @@ class ImportCalls:
             "result": result,
         }
 
-    def migrate(self, body: ResultRequest) -> Json:
+    def migrate(self, body: ResultRequest, task: Task) -> Json:
         old, onto = self._result(body.result)
-        task = Task(self.work, "migrate", MIGRATE_SECONDS)
         task.wait_for(self.work.ready)
         from ..solve.migrate.run import migrate
         from .migration import comparison

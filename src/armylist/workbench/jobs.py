@@ -8,6 +8,7 @@ from ..analysis.grid import Grid
 from ..analysis.odds.battle_bounds import leaves
 from ..analysis.odds.cache import ROLLS
 from ..analysis.reach import armies_of
+from ..analysis.selection import missions_matching
 from ..analysis.windows import window
 from ..authoring.edit.changes import between
 from ..authoring.load.merge import ancestry
@@ -15,24 +16,36 @@ from ..engines.sampler import rolls_at_a_time
 from ..report.content import make_report
 from ..report.page import render
 from ..runtime.campaign import prepare
-from ..runtime.errors import RequestError
+from ..runtime.errors import RequestError, collected_notes
 from ..runtime.request import Request
 from ..runtime.resolve import Resolved, resolve
 from ..solve.add import run as adder
 from ..solve.add.aim import aim_of
 from ..solve.broken_rules import broken_rules
 from ..solve.tune import run as tuner
-from .bodies import AddRequest, Empty, Json, OutcomesRequest, TuneRequest
+from .battles import with_own_forces
+from .bodies import AddRequest, Empty, Json, ReportRequest, TuneRequest
 from .views import LiveOddsCache
 from .work import Snapshot
 
 SOLVING_ROLLS = 10_000
-CHANGES_SHOWN = 200
+CHANGES_SHOWN = 5_000
 
 
 def check(now: Snapshot, body: Empty) -> Json:
-    cache = LiveOddsCache(now.source.campaign, ROLLS, now.task)
-    result = checker.check(now.source, None, now.task.work.results, now.task.step, cache)
+    return _checked(now, None)
+
+
+def rules(now: Snapshot, body: Empty) -> Json:
+    """Only the missions that have a rule are checked."""
+    return _checked(now, ["expect"])
+
+
+def _checked(now: Snapshot, only: list[str] | None) -> Json:
+    cache, task = LiveOddsCache(now.source.campaign, ROLLS, now.task), now.task
+    result = checker.gather(
+        now.source, None, task.work.results, task.step, cache, only=only
+    ).result()
     findings = [
         each.to_json(details=True) | {"target": each.target.to_json()} for each in result.findings
     ]
@@ -66,41 +79,43 @@ def add(now: Snapshot, body: AddRequest) -> Json:
 
 
 def tune(now: Snapshot, body: TuneRequest) -> Json:
-    rules = now.source.file.expect
-    _refuse_heavy(now, {name for rule in rules for name in now.source.missions_of(rule)})
-    result = tuner.tune(now.source, body.hold, tick=now.task.step)
+    source = now.source
+    _refuse_heavy(now, {name for rule in source.file.expect for name in source.missions_of(rule)})
+    with collected_notes() as notes:
+        result = tuner.tune(source, body.hold, tick=now.task.step)
     answer = result.to_json()
     for rule, outcome in zip(answer["rules"], result.rules, strict=True):
         for when, verdict in outcome._asdict().items():
             rule[when]["shown"] = verdict.shown
-    return answer | {"edits": between(now.source, result.source)}
+    return answer | {"edits": between(source, result.source), "notes": notes}
 
 
-def report(now: Snapshot, body: Empty) -> str:
-    _refuse_heavy(now, now.source.campaign.missions)
-    disk = now.task.work.results
-    return render(make_report(now.source, now.task.step, disk=disk, unsaved=now.dirty))
+def report(now: Snapshot, body: ReportRequest) -> str:
+    _refuse_heavy(now, missions_matching(now.source.campaign, body.missions))
+    step, disk = now.task.step, now.task.work.results
+    return render(make_report(now.source, step, None, body.missions, disk, unsaved=now.dirty))
 
 
-def outcomes(now: Snapshot, body: OutcomesRequest) -> Json:
-    if body.stop:
-        return {}
+def outcomes(now: Snapshot, body: Empty) -> Json:
     old, new = now.saved.campaign, now.source.campaign
     for side in (now, now._replace(source=now.saved)):
-        _refuse_heavy(side, differing(old, new, side.source.campaign.missions))
-    changes = compare(old, new, now.task.step, disk=now.task.work.results)
+        campaign = side.source.campaign
+        _refuse_heavy(side, differing(old, new, with_own_forces(campaign, campaign.missions)))
+    with collected_notes() as notes:
+        changes = compare(old, new, now.task.step, disk=now.task.work.results)
     shown = [
         {"mission": each.mission, "kind": each.kind, "subject": each.subject, "where": each.where}
         | dict(zip(("label", "before", "after"), each.words, strict=True))
         for each in changes[:CHANGES_SHOWN]
     ]
-    return {"changes": shown, "more": len(changes) - len(shown)}
+    more, missions = len(changes) - len(shown), len({each.mission for each in changes})
+    return {"changes": shown, "more": more, "missions": missions, "notes": notes}
 
 
 def _refuse_heavy(now: Snapshot, missions: Iterable[str]) -> None:
     """These tools choose their own samples, and can be stopped only between large steps."""
     campaign = now.source.campaign
-    for name in missions:
+    for name in with_own_forces(campaign, missions):
         mission = campaign.missions[name]
         points = window(mission)
         marks = {points[0], points[-1], *(point["progress"] for point in mission["budget"])}

@@ -10,6 +10,7 @@ from ..analysis.met import met_in, spans_of
 from ..analysis.reach import reach
 from ..authoring.listing import runs
 from ..runtime.campaign import Campaign
+from .battles import with_own_forces
 from .bodies import TimelineRequest
 from .work import Snapshot
 
@@ -34,7 +35,8 @@ def timeline(now: Snapshot, body: TimelineRequest) -> dict[str, Any]:
 class _Timeline:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign, self.lock = campaign, Lock()
-        self.left, self.spans = list(campaign.missions), spans_of(campaign, [])
+        self.left = with_own_forces(campaign, campaign.missions)
+        self.spans = spans_of(campaign, [])
         self._digests: dict[int, str] = {}  # missions share most of what they are made from
 
     def add_next(self, results: DiskCache) -> None:

@@ -1,7 +1,6 @@
 """Tables that the page sends: reading them as `import` does, and their cells for a preview."""
 
 import re
-import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -10,7 +9,6 @@ from itertools import islice
 from os import sep
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Lock
 
 from ..authoring.edit.writing import write_files
 from ..authoring.load.documents import Place
@@ -19,20 +17,20 @@ from ..authoring.load.source import SourceCampaign
 from ..authoring.load.tables import Table
 from ..formats.exchange import import_tables
 from ..formats.sheets.cells.forms import plain
-from ..formats.sheets.cells.grid import MAX_SHEET_BYTES, CellGrid, letters
+from ..formats.sheets.cells.grid import MAX_SHEET_BYTES, MAX_SHEETS, CellGrid, letters
 from ..formats.sheets.columns import CAMPAIGN
 from ..formats.sheets.csv import SUFFIXES, EncodingError
 from ..formats.sheets.headers import named_sheet
 from ..formats.sheets.own.tables import HeaderMap, MissingColumnError, OwnTable
 from ..formats.sheets.reading import read_grids
-from ..runtime.errors import ArmylistError, CampaignError, Note, Problem, RequestError, quote
+from ..runtime.errors import ArmylistError, CampaignError, Problem, collected_notes, RequestError, quote
 from .bodies import PROBLEMS_SHOWN, Json, TablesRequest, Upload
 
 ROWS_SHOWN = 6  # under each row of headers, besides those with a problem
 TABLES_SHOWN = 20
 COLUMNS_SHOWN = 100
 TEXT_SHOWN = 100
-_NOTES = Lock()  # warnings are caught for the whole process
+NAME_BYTES = 200
 
 
 @dataclass
@@ -49,16 +47,16 @@ class TablesRead:
 
 def read_uploads(body: TablesRequest, onto: Table | None) -> TablesRead:
     """The files are in a temporary folder meanwhile, which no message names."""
-    with TemporaryDirectory(prefix="armylist-") as folder, _NOTES:
+    with TemporaryDirectory(prefix="armylist-") as folder:
         files = _files(Path(folder), body.files)
         write_files(files, overwrite=False)
-        with warnings.catch_warnings(record=True, action="always", category=Note) as caught:
+        with collected_notes() as notes:
             reading = _read(list(files), body, onto)
 
     def bare(text: str) -> str:
         return text.replace(folder + sep, "").replace(folder, "The CSV files")
 
-    reading.notes = list(dict.fromkeys(bare(str(n.message)) for n in caught if n.category is Note))
+    reading.notes = list(map(bare, notes))
     reading.problems = [
         each._replace(file=bare(each.file), message=bare(each.message)) for each in reading.problems
     ]
@@ -69,12 +67,18 @@ def _files(folder: Path, uploads: Sequence[Upload]) -> dict[Path, bytes]:
     """A name from the page never leads out of the folder, on any system."""
     if sum(len(each.content) for each in uploads) > MAX_SHEET_BYTES:
         raise RequestError(f"The files are over the limit of {MAX_SHEET_BYTES // 10**6} MB in all.")
+    if not 0 < len(uploads) <= MAX_SHEETS:
+        raise RequestError(f"Choose from 1 to {MAX_SHEETS} files, not {len(uploads):,}.")
     files: dict[Path, bytes] = {}
     for each in uploads:
         path = folder / re.sub(r'^\.|[/\\:*?"<>|]', "_", each.name)
-        if len(path.name.encode()) > 200:
+        if len(each.name.encode()) > NAME_BYTES:
             raise RequestError(f"The name {quote(each.name)} is too long. Rename the file.")
-        if kind_of(path) != "sheets":
+        if re.search(r"[\x00-\x1f\x7f-\x9f]", each.name):
+            raise RequestError(
+                f"The name {quote(each.name)} has a control character. Rename the file."
+            )
+        if not each.name or kind_of(path) != "sheets":
             raise RequestError(
                 f"{quote(each.name)} cannot be imported. Give workbooks (.xlsx, .xls, .ods) or CSV."
             )

@@ -1,5 +1,6 @@
 """Keeping computations in bounds: the kernel's warm-up, time limits, and dropping stale work."""
 
+import math
 import time
 from importlib import import_module
 from threading import Event, Thread
@@ -14,9 +15,11 @@ from ..runtime.resolve import resolve
 from .colours import Colours
 from .results import KeptResults
 
+NO_LIMIT = math.inf  # for a job, whose progress the page shows and which the user can stop
+
 
 class StaleError(Exception):
-    """A newer request has taken this one's place."""
+    """A newer request has taken this one's place, or the page no longer waits for it."""
 
 
 class Work:
@@ -49,11 +52,15 @@ def compile_kernel() -> None:
 
 
 class Task:
-    """One request's work. It ends the task before it on the same `route`, if it has one."""
+    """One request's work. It ends the task before it on the same `route`, if it has one.
+
+    It also ends once it is `over`: when it is answered, or the page no longer waits for it.
+    """
 
     def __init__(self, work: Work, route: str | None, seconds: float) -> None:
         self.work, self.route, self.seconds = work, route, seconds
-        self.started = time.monotonic()
+        self.started, self.over = time.monotonic(), False
+        self.done = self.total = 0
         if route:
             work.latest[route] = self
 
@@ -67,13 +74,20 @@ class Task:
 
     def step(self, done: int = 0, total: int = 0) -> None:
         """Call it between steps. It also serves as a tool's `tick`."""
-        if self.work.closing or (self.route and self.work.latest[self.route] is not self):
+        if total:
+            self.done, self.total = done, total
+        replaced = self.route and self.work.latest[self.route] is not self
+        if self.work.closing or self.over or replaced:
             raise StaleError
         if time.monotonic() - self.started > self.seconds:
             raise RequestError(
                 f"This takes longer than the workbench's limit of {self.seconds:g} seconds. "
                 "Ask for less, or use the command line, which has no time limit."
             )
+
+    def progress(self) -> dict[str, int]:
+        seconds = int(time.monotonic() - self.started)
+        return {"done": self.done, "total": self.total, "seconds": seconds}
 
 
 class Snapshot(NamedTuple):

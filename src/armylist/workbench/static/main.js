@@ -1,8 +1,9 @@
 // Start-up: routes, drawing and keys.
-import { call } from "./core/api.js";
+import { call, stop } from "./core/api.js";
 import { dig, stored } from "./core/campaign.js";
 import { guardClicks } from "./core/clicks.js";
 import { h, patch } from "./core/dom.js";
+import { stopUnwanted } from "./core/live.js";
 import { afterDraw, beforeDraw, followRoutes, route } from "./core/place.js";
 import { app, expanded, onChange, poll, undoOrRedo } from "./core/store.js";
 import { askConflict, review } from "./dialogs/saving.js";
@@ -18,6 +19,7 @@ import { factionPage, listPage, unitPage } from "./pages/things.js";
 
 const THINGS = { armies: armyPage, missions: missionPage, units: unitPage, factions: factionPage, lists: listPage };
 const PAGES = { import: importPage, inputs: inputsPage, rules: rulesPage, findings: findingsPage };
+const DIALOG_JOBS = ["add", "tune", "outcomes"];
 /** @type {string | null} */
 let askedAbout = null;
 
@@ -53,6 +55,8 @@ function draw() {
   ]);
   document.title = `${app.state.dirty ? "• " : ""}${app.state.title} · armylist`;
   afterDraw();
+  stopUnwanted();
+  if (!app.dialog) DIALOG_JOBS.forEach(stop);
   const conflict = app.state.conflict?.diff ?? null;
   if (conflict !== null && conflict !== askedAbout && !app.dialog) askConflict(); // a form stays open
   askedAbout = conflict;
@@ -64,7 +68,7 @@ function onKey(event) {
   const typing = event.target.matches("input:not([type=range]), select");
   let act;
   if (command && key === "s") act = () => app.dialog || review();
-  else if (app.dialog || event.target.matches("[data-typed], [type=search]")) return;
+  else if (app.dialog || event.target.matches("[data-typed], [type=search], .choices *")) return;
   else if (command && (key === "z" || key === "y"))
     act = () => undoOrRedo(key === "y" || event.shiftKey ? "redo" : "undo");
   else if (key === "/" && !typing)

@@ -10,17 +10,30 @@ function stayWith(key) {
   campaign = key; // it changes when the demo is saved as a copy
 }
 
+/** The open calls, by route. @type {Map<string, AbortController>} */
+const open = new Map();
+
+/** Drop a route's open call, which ends its work on the server. The call fails as `stale`. @param {string} route */
+export const stop = (route) => open.get(route)?.abort();
+
 /** @template {keyof Answers} R @param {R} route @param {Props} [body] @returns {Promise<Answers[R]>} */
 export async function call(route, body) {
   const headers = { "Content-Type": "application/json", "Armylist-Campaign": campaign };
+  const controller = new AbortController();
+  const { signal } = controller;
   let response;
+  let answer;
+  open.set(route, controller);
   try {
-    response = await fetch(`api/${route}`, { method: body ? "POST" : "GET", headers, body: JSON.stringify(body) });
+    const method = body ? "POST" : "GET";
+    response = await fetch(`api/${route}`, { method, headers, body: JSON.stringify(body), signal });
+    answer = await (response.headers.get("Content-Type")?.includes("json") ? response.json() : response.blob());
   } catch {
+    if (signal.aborted) throw Object.assign(new Error("Stopped."), { stale: true });
     throw Object.assign(new Error("The workbench is not running. Start armylist serve again."), { offline: true });
+  } finally {
+    if (open.get(route) === controller) open.delete(route);
   }
-  const isJson = response.headers.get("Content-Type")?.includes("json");
-  const answer = await (isJson ? response.json() : response.blob());
   if (answer.campaign_key) stayWith(answer.campaign_key);
   if (answer.resolved) learnNames(answer.resolved);
   rewordAnswer(route, answer);

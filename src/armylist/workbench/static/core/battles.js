@@ -1,5 +1,6 @@
 // Reading a battle in the draft: its groups, and what a mission or a group draws from.
-import { dig, stored } from "./campaign.js";
+import { dig, idsOf, stored } from "./campaign.js";
+import { remember } from "./dom.js";
 import { app } from "./store.js";
 
 export const SOURCES = /** @type {const} */ (["armies", "lists", "missions"]);
@@ -21,6 +22,16 @@ export const ownGroups = (mission) =>
 
 /** @param {string} mission */
 export const armiesOf = (mission) => battleOf(mission)?.armies ?? Object.keys(stored(["missions", mission, "armies"]));
+
+/** The missions that name an army or a mission, themselves or in a group.
+ * @param {"armies" | "missions"} kind @param {string} id */
+export const drawersOf = (kind, id) =>
+  remember("drawers", [app.state, kind, id], () =>
+    idsOf("missions").filter((each) => {
+      const mission = stored(["missions", each]);
+      return [mission, ...Object.values(mission.groups)].some((part) => Object.hasOwn(part[kind] ?? {}, id));
+    }),
+  );
 
 /** Which of SOURCES a mission or a group sets, if any. @param {Path} path */
 export const sourceKey = (path) => SOURCES.find((key) => Object.keys(stored([...path, key]) ?? {}).length > 0);

@@ -10,6 +10,8 @@ export const KINDS = {
   lists: { one: "list", title: "Hand-written lists", schema: "HandList" },
 };
 
+const MANY_MISSIONS = 40;
+
 export const keyOf = (path) => JSON.stringify(path);
 /** @template T @template {Path} const P @param {T} root @param {KnownPath<NonNullable<T>, P>} path
  * @returns {At<NonNullable<T>, P> | undefined} */
@@ -45,6 +47,16 @@ export const usersOf = (kind, id, section) =>
     section,
     (dig(app.state.used_by, [kind, id]) ?? []).filter(([s]) => s === section).map(([, user]) => user),
   );
+/** Those that are based on an army or a mission. @param {Kind} kind @param {string} id */
+export const heirsOf = (kind, id) => idsOf(kind).filter((other) => parentsOf([kind, other]).includes(id));
+
+/** Where sliders, curves and bars along progress end. Many missions that all end early get a shorter scale. */
+export const progressEnd = () =>
+  remember("progress end", [app.state], () => {
+    const ends = Object.values(app.state.resolved.missions).map(({ progress }) => progress[1]);
+    return ends.length > MANY_MISSIONS ? 20 * Math.ceil(Math.max(...ends, 1) / 20) : 100;
+  });
+
 /** The tags of all units and entries. */
 export const allTags = () =>
   remember("tags", [app.state], () => {

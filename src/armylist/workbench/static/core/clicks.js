@@ -12,7 +12,7 @@ function dropRepeat(event) {
 function onClick(event) {
   const button = event.target.closest("button");
   if (event.detail === 1) acted = Boolean(button) && !button.hasAttribute("data-repeats");
-  if (!button || button.closest("dialog") || isSettled()) return;
+  if (!button || button.closest("dialog, .menu") || isSettled()) return;
   event.stopImmediatePropagation();
   settled().then(() => button.isConnected && button.click());
 }

@@ -49,6 +49,21 @@ export const holds = (when, values) =>
     return low <= Number(values[name]) && Number(values[name]) <= high;
   });
 
+/** For each declared input that fails a gate as it is shown, the nearest value that passes. @param {When} when */
+export function valuesToPass(when) {
+  const passing = ({ id, kind, first, last }) => {
+    if (kind !== "number") return [when[id]].flat()[0];
+    const [low, high] = endsOf(when[id]);
+    return Math.min(Math.max(Number(shownValue(id)), Math.ceil(low), first), Math.floor(high), last);
+  };
+  const fails = ({ id }) => Object.hasOwn(when, id) && !holds({ [id]: when[id] }, { [id]: shownValue(id) });
+  return Object.fromEntries(
+    declaredInputs()
+      .filter(fails)
+      .map((input) => [input.id, passing(input)]),
+  );
+}
+
 function wantedText(name, wanted) {
   if (app.state.inputs[name].kind !== "number") return [wanted].flat().join(" or ");
   const [low, high] = endsOf(wanted);

@@ -1,8 +1,9 @@
 // Answers that follow the draft. Each route has one open request, and only the newest waits behind it.
-import { call } from "./api.js";
+import { call, stop } from "./api.js";
 import { app, set } from "./store.js";
 
 const routes = new Map();
+const JOBS = ["check", "rules"]; // each may take minutes, so it runs only while its answer is wanted
 
 /** The last answer about `subject`, asked for again whenever `body` or the draft changes.
  * A question that fails leaves no answer, since the one before it was about something else.
@@ -12,7 +13,9 @@ export function live(route, subject, body, { delay = 0 } = {}) {
   if (!routes.has(route)) routes.set(route, {});
   const slot = routes.get(route);
   const wanted = JSON.stringify([app.state.revision, subject, body]);
+  slot.drawn = true;
   if (wanted !== slot.wanted) {
+    if (JOBS.includes(route)) stop(route);
     Object.assign(slot, { wanted, subject, body });
     clearTimeout(slot.timer);
     slot.timer = setTimeout(() => ask(route, slot), delay);
@@ -23,6 +26,18 @@ export function live(route, subject, body, { delay = 0 } = {}) {
     error: slot.answered === wanted && slot.error,
     busy: slot.answered !== wanted,
   };
+}
+
+/** After a draw, stop each job that it did not ask for. */
+export function stopUnwanted() {
+  for (const [route, slot] of routes) {
+    if (JOBS.includes(route) && !slot.drawn && slot.wanted !== slot.answered) {
+      clearTimeout(slot.timer);
+      slot.wanted = null;
+      stop(route);
+    }
+    slot.drawn = false;
+  }
 }
 
 /** The last answer of a route, whatever it was about.

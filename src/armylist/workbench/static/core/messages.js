@@ -11,8 +11,20 @@ const MESSAGES = {
   why: ["text"],
   check: ["mend", "details", "notes", "text"],
   add: ["cause", "text"],
-  tune: ["text"],
+  tune: ["text", "notes"],
+  rules: ["mend", "details", "notes", "text"],
+  outcomes: ["notes"],
+  diff: [],
+  save: [],
+  report: [],
+  export: [],
+  snippets: [],
+  tables: ["notes", "problems"],
+  migrate: ["notes", "text"],
+  take: [],
 };
+// These speak of the user's own tables and files, so an id stays as it is written there.
+const KEEP_IDS = ["tables", "migrate", "take", "save"];
 const NOT_MESSAGES = ["edits", "extra", "resolved", "written", "inherited", "charts", "conflict"];
 
 const PAIR = /\[(-?[\d.]+(?:e-?\d+)?), (-?[\d.]+(?:e-?\d+)?)\]/g;
@@ -28,6 +40,17 @@ const PHRASES = [
   [/\[(\[.*?\])\]/g, (_, points) => points.replace(PAIR, "$2 at $1")],
   [PAIR, "$1 to $2"],
   [/ Pin an input with --set to try more\./g, ""],
+  [/`armylist diff` looks/g, "“Review and save” looks"],
+  [/`armylist check` says/g, "The Findings page says"],
+  [/`armylist export` shows/g, "A workbook from “Export” shows"],
+  [/, or pass --force|--mission: /g, ""],
+  [
+    /Make it TOML with `armylist import`, or put the change in a mod with --into \S+/g,
+    "Import it from the start page.",
+  ],
+  [/no `when` keeps/g, "no “Only when” keeps"],
+  [/`extra` data/g, "“Game data”"],
+  [/`lists`/g, "lists"],
   [/--set NAME=VALUE cannot name/g, "An input cannot be called"],
   [/--set cannot name/g, "A value cannot be"],
   [/with the tune command/g, "with “Tune the weights” under Rules"],
@@ -105,9 +128,10 @@ function index() {
   return { names, pieces: new RegExp([...escaped, '"[^"]*"', WORD].join("|"), "gu") };
 }
 
-/** Such as "the weight of Thug in Gang", or nothing if this is no key path. @param {string[]} keys */
-function pathText([section, id, ...rest]) {
-  const nameIn = (kind, each) => known?.names.get(each)?.[kind];
+/** Such as "the weight of Thug in Gang", or nothing if this is no key path. @param {string[]} keys @param {boolean} keepIds */
+function pathText([section, id, ...rest], keepIds) {
+  const asWritten = (each) => (rest.length && Object.values(SECTIONS).includes(section) ? each : undefined);
+  const nameIn = (kind, each) => (keepIds ? asWritten(each) : known?.names.get(each)?.[kind]);
   let owner = nameIn(section, id);
   if (!owner) return undefined;
   while (rest.length > 1 && ["units", "armies", "missions", "groups", "limits"].includes(rest[0])) {
@@ -118,14 +142,25 @@ function pathText([section, id, ...rest]) {
   return rest.length ? `the ${rest.map(label).join(" ")} of ${owner}` : owner;
 }
 
+/** What the user typed comes in quotes, and stays as it is. @param {string} message */
+function rephrase(message) {
+  const quotes = [];
+  const bare = message.replace(/"[^"]*"/g, (each) => (/^"\w*"$/.test(each) ? each : `"\uE000${quotes.push(each)}"`));
+  const text = PHRASES.reduce((text, [pattern, words]) => text.replace(pattern, words), bare);
+  return text.replace(/"\uE000(\d+)"/g, (each, number) => quotes[number - 1] ?? each);
+}
+
 /** @param {string} message */
-export function reword(message) {
+export const reword = (message) => reworded(message, false);
+
+/** @param {string} message @param {boolean} keepIds */
+function reworded(message, keepIds) {
   known ??= index();
   const { names, pieces } = known;
-  const text = PHRASES.reduce((text, [pattern, words]) => text.replace(pattern, words), message);
+  const text = rephrase(message);
   return text.replace(pieces, (word, at) => {
-    const kinds = /\p{L}/u.test(word) && names.get(word);
-    if (!kinds) return LABELS.get(word) ?? pathText(word.split(".")) ?? word;
+    const kinds = !keepIds && /\p{L}/u.test(word) && names.get(word);
+    if (!kinds) return LABELS.get(word) ?? pathText(word.split("."), keepIds) ?? word;
     const before = /(\w+) $/.exec(text.slice(Math.max(at - 12, 0), at))?.[1].toLowerCase() ?? "";
     if (Object.hasOwn(KIND_AFTER, before) && kinds[KIND_AFTER[before]]) return kinds[KIND_AFTER[before]];
     if (before === "in" && kinds.missions && text.startsWith(" at progress", at + word.length)) return kinds.missions;
@@ -138,9 +173,10 @@ export function reword(message) {
 export function rewordAnswer(route, answer) {
   if (!MESSAGES[route]) return;
   const keys = ["message", ...MESSAGES[route]];
+  const keepIds = KEEP_IDS.includes(route);
   function visit(holder, isMessages) {
     for (const [key, value] of Object.entries(holder)) {
-      if (typeof value === "string" && (isMessages || keys.includes(key))) holder[key] = reword(value);
+      if (typeof value === "string" && (isMessages || keys.includes(key))) holder[key] = reworded(value, keepIds);
       else if (value && typeof value === "object" && !NOT_MESSAGES.includes(key)) visit(value, keys.includes(key));
     }
   }

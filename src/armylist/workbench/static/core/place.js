@@ -1,5 +1,7 @@
 // Where the designer is: the route, how far its page is scrolled, and the field to show.
+import { drawersOf } from "./battles.js";
 import { KINDS, dig, keyOf, linkTo, stored, usersOf } from "./campaign.js";
+import { valuesToPass } from "./inputs.js";
 import { app, set } from "./store.js";
 import { leaveTyped } from "./typed.js";
 
@@ -25,8 +27,11 @@ export function reveal(path, point) {
   }
   for (const length of [4, 6]) if (path.length >= length) app.open.add(keyOf(path.slice(0, length)));
   if (point) set({ ...point, inputs: { ...app.inputs, ...point.inputs }, budget: null, group: "", number: null });
-  set({ reveal: path, dialog: null, preview: null });
+  set({ reveal: path, dialog: null, preview: null, lists: sidebarLists() }); // no filter hides the field
 }
+
+/** A page's long lists start afresh, but the sidebar stays as it is. */
+const sidebarLists = () => Object.fromEntries(Object.entries(app.lists).filter(([name]) => name.startsWith("sidebar")));
 
 export function beforeDraw() {
   if (!drawn) return;
@@ -79,7 +84,7 @@ function showField(path) {
   const found = fieldAt(path);
   if (!found) return;
   found.closest("details")?.setAttribute("open", "");
-  /** @type {HTMLElement} */ (found.querySelector("input, select") ?? found).focus({ preventScroll: true });
+  /** @type {HTMLElement} */ (found.querySelector("input, select, .menu") ?? found).focus({ preventScroll: true });
   found.animate(
     { boxShadow: ["0 0 0 3px var(--focus)", "0 0 0 3px transparent"] },
     { duration: 3000, easing: "ease-in" },
@@ -99,7 +104,7 @@ function keepInView(field) {
 /** The mission that an army is shown for. @param {string} army */
 export function missionFor(army) {
   const missions = usersOf("armies", army, "missions");
-  return missions.find((each) => each === app.mission) ?? missions[0] ?? null;
+  return missions.find((each) => each === app.mission) ?? drawersOf("armies", army)[0] ?? missions[0] ?? null;
 }
 
 /** A progress inside the mission's window, at which the army is in play if there is one: the present one if it will do.
@@ -114,11 +119,13 @@ export function progressFor(mission, army) {
   return inPlay ? app.progress : Math.round((spans[0][0] + spans[0][1]) / 2);
 }
 
-/** On opening an army or a mission, show a progress at which it is in play. */
+/** On opening an army or a mission, show a progress and inputs at which it is in play. */
 function onRoute(changes = {}) {
   const [kind, id] = route();
   const progress =
     kind === "armies" ? progressFor(missionFor(id), id) : progressFor(kind === "missions" ? id : null, null);
   leaveTyped();
-  set({ ...changes, preview: null, progress });
+  const mission = kind === "missions" && stored([kind, id]);
+  if (mission) set({ mission: id, inputs: { ...app.inputs, ...valuesToPass(mission.when) } });
+  set({ ...changes, preview: null, progress, lists: sidebarLists() });
 }

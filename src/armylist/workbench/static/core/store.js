@@ -7,7 +7,9 @@ export const app = {
   about: null,
   ready: false, // whether the sampler is compiled
   offline: false,
+  jobs: {}, // how far each running job has come
   search: "",
+  lists: {}, // each long list's filter, and how much more of it is shown
   progress: 35,
   budget: null, // null follows the mission's
   mission: null, // whose budget an army is shown at
@@ -84,7 +86,8 @@ function inTurn(work) {
   const result = queue.then(work);
   unsettled += 1;
   queue = result.catch(() => {});
-  queue.then(() => requestAnimationFrame(() => unsettled--));
+  document.body.classList.add("waiting");
+  queue.then(() => requestAnimationFrame(() => document.body.classList.toggle("waiting", --unsettled > 0)));
   return result;
 }
 
@@ -147,8 +150,9 @@ export function undoOrRedo(route) {
 export async function poll() {
   try {
     await queue;
-    const { revision, ready } = await call("pulse");
+    const { revision, ready, jobs } = await call("pulse");
     if (ready !== app.ready || app.offline) set({ ready, offline: false });
+    if (JSON.stringify(jobs) !== JSON.stringify(app.jobs)) set({ jobs });
     if (revision !== app.state.revision) await send("state");
   } catch (error) {
     if (error.offline && !app.offline) set({ offline: true });

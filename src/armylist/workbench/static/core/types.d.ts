@@ -3,7 +3,7 @@ type Kind = "missions" | "armies" | "units" | "factions" | "lists";
 type ById<T> = Record<string, T>;
 type Pair = [number, number];
 type Weight = number | Pair[];
-type Choices = readonly (readonly string[])[]; // each is [value, text]
+type Choices = readonly (readonly string[])[]; // each is [value, text], and perhaps its kind
 // biome-ignore lint/suspicious/noExplicitAny: a value whose type depends on a key that is known only at run time
 type Value = any;
 type InputValue = string | number | boolean;
@@ -161,28 +161,30 @@ type Heir = SolvedWeight & { override: boolean; inherited_shown?: string };
 type Solved = SolvedWeight & { weight_before: Weight | null; others: { unit: string; share: Pair }[]; heirs: Heir[] };
 type BrokenRule = { text: string; status: string } & Record<"before" | "after", { shown: string }>;
 type OutcomeChange = Record<"mission" | "kind" | "subject" | "label" | "before" | "after" | "where", string>;
-type Charts = { charts: { name: string; spec: Props }[]; axis?: string; side_by_side?: string | null };
+type Charts = { charts: { name: string; spec: Props }[]; axis?: string; side_by_side?: string | null; units?: Record<"shown" | "met", number> };
 
 /** The answer of each route. */
 interface Answers extends Record<"state" | "undo" | "redo" | "discard" | "resolve", State> {
   edit: State & { notes: string[]; losses: string[] };
   save: State & { saved: string[] };
   about: { schema: Props; lints: { name: string }[]; themes: Record<"light" | "dark", Props> };
-  pulse: { revision: number; ready: boolean };
+  pulse: { revision: number; ready: boolean; jobs: App["jobs"] };
   diff: { diff: string };
   odds: Odds;
   timeline: State["spans"] & { left: number };
   export: Blob;
   snippets: ById<string>;
-  outcomes: { changes: OutcomeChange[]; more: number };
+  outcomes: { changes: OutcomeChange[]; more: number; missions: number; notes: string[] };
   charts: Charts;
   trade: Charts;
   force: Force & { command: string; trace: Trace };
   why: { summary: string; reasons: { text: string; path: Path | null }[] };
   check: { findings: Finding[]; rules: Verdict[]; notes: string[] };
+  rules: Answers["check"];
   add: { solved: Solved[]; broken_rules: BrokenRule[]; edits: Edit[] };
   tune: {
     met: boolean;
+    notes: string[];
     changes: { path: Path; before: Weight; after: Weight }[];
     rules: (Verdict & Record<"before" | "after", { shown: string }>)[];
     side_effects: { message: string }[];
@@ -235,6 +237,7 @@ interface Dialog extends Partial<Record<"wide" | "danger", boolean>> {
   others?: unknown;
   action?: string | false;
   cancel?: string;
+  job?: Job; // that `submit` waits for
   submit?: () => unknown;
 }
 
@@ -249,10 +252,15 @@ interface Typed {
   isStale?: () => boolean;
 }
 
+type Job = "check" | "rules" | "outcomes" | "add" | "tune" | "report";
+type ListView = { words: string; more: number };
+
 interface App extends Record<"ready" | "offline" | "builtIn", boolean> {
   state: State;
   about: Answers["about"];
+  jobs: Partial<Record<Job, Record<"done" | "total" | "seconds", number>>>;
   search: string;
+  lists: ById<ListView>;
   progress: number;
   budget: number | null;
   mission: string | null;

@@ -5,6 +5,7 @@ import { toNumber } from "../core/format.js";
 import { edit, put, solve, toast } from "../core/store.js";
 import { hint } from "../widgets/bits.js";
 import { NUMERIC } from "../widgets/fields.js";
+import { filtered } from "../widgets/long.js";
 import { close, input, menu, open, row, checkbox } from "./dialog.js";
 import { idFrom, nameKey, nameRows } from "./naming.js";
 
@@ -145,8 +146,15 @@ export function askAdd({ unit = "", to = [] }) {
     close();
   }
 
+  function armyTicks() {
+    const [found, filter] = filtered("armies to add to", listed, (army) => [army, nameOf("armies", army)]);
+    const ticks = found.map((army) => checkbox(armies, army, nameOf("armies", army), changed));
+    return h("div.stack.varying", filter, h("div.ticks", ticks), filter && hint(`${armies.size} chosen`));
+  }
+
   open(() => ({
     title: "Add a unit",
+    job: "add",
     body: [
       row("Unit", menu(form, "unit", "Unit", [["", "A new unit"], ...choicesOf("units")], changed)),
       !form.unit && [
@@ -174,13 +182,7 @@ export function askAdd({ unit = "", to = [] }) {
         ],
         "0.8 suits common troops, 0.2 officers, and 0 a boss that appears only once. “At most” leaves out those that come as escorts.",
       ),
-      row(
-        "Armies",
-        h(
-          "div.ticks",
-          listed.map((army) => checkbox(armies, army, nameOf("armies", army), changed)),
-        ),
-      ),
+      row("Armies", armyTicks()),
       form.aim !== "weight" &&
         hasHeirs() &&
         row("Heirs", checkbox(ticked, "overrides", "Solve a weight for each army that extends these", changed)),

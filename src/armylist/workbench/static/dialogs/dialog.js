@@ -2,7 +2,9 @@
 import { h } from "../core/dom.js";
 import { sentence } from "../core/format.js";
 import { app, set } from "../core/store.js";
-import { button, hint, options } from "../widgets/bits.js";
+import { button, hint } from "../widgets/bits.js";
+import { menuOf } from "../widgets/menus.js";
+import { progressOf } from "../widgets/progress.js";
 
 export const close = () => set({ dialog: null });
 
@@ -25,7 +27,7 @@ export function open(describe) {
   }
 
   function dialog() {
-    const { title, body, action, submit, others, wide, danger, cancel = "Cancel" } = describe(attempt);
+    const { title, body, action, submit, others, wide, danger, job, cancel = "Cancel" } = describe(attempt);
     const onsubmit = (event) => {
       event.preventDefault();
       if (!busy && submit) attempt(submit);
@@ -44,6 +46,7 @@ export function open(describe) {
         { onsubmit, "aria-busy": String(busy) },
         h("h2", title),
         h("div.body", body),
+        busy && job && progressOf(job, `${cancel} stops it.`),
         error && h("p.fault", { role: "alert" }, error),
         h(
           "footer",
@@ -79,11 +82,8 @@ export function input(values, key, label, { changed, ...props } = {}) {
 
 /** @param {Props} values @param {string} key @param {string} label @param {Choices} choices @param {() => void} [changed] */
 export function menu(values, key, label, choices, changed) {
-  return h(
-    "select",
-    { "aria-label": label, value: values[key], onchange: keepIn(values, key, changed) },
-    options(choices),
-  );
+  const keep = keepIn(values, key, changed);
+  return menuOf(choices, values[key], (value) => keep({ target: { value } }), { "aria-label": label });
 }
 
 /** @param {Set<string>} chosen @param {string} id @param {string} label @param {() => void} [changed] */

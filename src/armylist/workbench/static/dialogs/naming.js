@@ -4,6 +4,7 @@ import { h } from "../core/dom.js";
 import { slug, toNumber } from "../core/format.js";
 import { edit, put, send, toast } from "../core/store.js";
 import { NUMERIC, assign } from "../widgets/fields.js";
+import { longList } from "../widgets/long.js";
 import { close, input, menu, open, row } from "./dialog.js";
 
 // What each kind requires: the kinds that it refers to, a number, and its table.
@@ -140,9 +141,15 @@ const tryOut = (edits) =>
 
 /** @param {string[]} notes */
 const effects = (notes) => [
-  h(
-    "ul",
-    notes.map((note) => h("li", note)),
+  longList(
+    "effects",
+    notes,
+    (note) => [note],
+    (shown) =>
+      h(
+        "ul",
+        shown.map((note) => h("li", note)),
+      ),
   ),
   h("p", notes.length ? "You can undo this." : "Nothing else changes. You can undo this."),
 ];

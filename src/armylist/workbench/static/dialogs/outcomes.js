@@ -5,20 +5,27 @@ import { nameOf } from "../core/campaign.js";
 import { h } from "../core/dom.js";
 import { sentence, whole } from "../core/format.js";
 import { set } from "../core/store.js";
-import { hint, table } from "../widgets/bits.js";
+import { hint, notesView, table } from "../widgets/bits.js";
+import { LONG, longList } from "../widgets/long.js";
+import { progressOf } from "../widgets/progress.js";
 
 const SUBJECTS = { chance: "units", mean: "units", share: "units", army: "armies", list: "lists", mission: "missions" };
-/** @type {ReturnType<typeof setInterval> | undefined} */
-let watch;
+const HEADS = [["Mission"], ["What"], ["Saved", { class: "figure" }], ["Draft", { class: "figure" }], ["Where"]];
 
 /** @param {OutcomeChange} change */
-function row({ mission, kind, subject, label, before, after, where }) {
+function what({ mission, kind, subject, label }) {
   const other = kind === "group" ? groupName(mission, subject) || subject : subject;
   const name = SUBJECTS[kind] ? nameOf(SUBJECTS[kind], subject) : other;
+  return sentence((kind === "chance" ? "chance of {}" : label).split("{}").join(name));
+}
+
+/** @param {OutcomeChange} change */
+function row(change) {
+  const { mission, before, after, where } = change;
   return h(
     "tr",
     h("th", { scope: "row" }, nameOf("missions", mission)),
-    h("td", sentence((kind === "chance" ? "chance of {}" : label).split("{}").join(name))),
+    h("td", what(change)),
     h("td.figure", before),
     h("td.figure", h("b", after)),
     h("td", h("small", sentence(where.trim()) || "Everywhere")),
@@ -26,34 +33,30 @@ function row({ mission, kind, subject, label, before, after, where }) {
 }
 
 /** @param {Answers["outcomes"]} answer */
-const changesView = ({ changes, more }) =>
-  changes.length
-    ? [
-        table(
-          [["Mission"], ["What"], ["Saved", { class: "figure" }], ["Draft", { class: "figure" }], ["Where"]],
-          changes.map(row),
-        ),
-        more > 0 && hint(`And ${whole(more)} smaller.`),
-      ]
-    : hint("No outcome changes measurably.");
+function changesView({ changes, more, missions, notes }) {
+  const textsOf = (change) => [change.mission, nameOf("missions", change.mission), what(change)];
+  const count = `${whole(changes.length + more)} changes in ${whole(missions)} mission${missions > 1 ? "s" : ""}.`;
+  return [
+    notesView(notes),
+    changes.length > LONG && hint(count, more > 0 && ` The largest ${whole(changes.length)} are here.`),
+    changes.length
+      ? longList("outcomes", changes, textsOf, (shown) => table(HEADS, shown.map(row)), 200)
+      : hint("No outcome changes measurably."),
+  ];
+}
 
-/** Starts the comparison, and gives a function that shows it. It stops once it is no longer on the page. */
+/** Starts the comparison, and gives a function that shows it. */
 export function compareOutcomes() {
-  /** @type {unknown} */
-  let shown = hint("Comparing the draft with the saved file… You need not wait for this to save.");
-  clearInterval(watch);
-  const own = setInterval(() => {
-    if (document.querySelector(".outcomes")) return;
-    clearInterval(own);
-    call("outcomes", { stop: true }).catch(() => {});
-  }, 1000);
-  watch = own;
+  /** @type {() => unknown} */
+  let view = () => [
+    hint("Comparing the draft with the saved file… You need not wait for this to save."),
+    progressOf("outcomes"),
+  ];
   call("outcomes", {})
-    .then(changesView, (error) => hint(`The outcomes could not be compared. ${error.stale ? "" : error.message}`))
-    .then((view) => {
-      shown = view;
-      clearInterval(own);
-      set();
-    });
-  return () => h("section.outcomes", { "aria-label": "Changed outcomes", tabindex: 0 }, shown);
+    .then(
+      (answer) => (view = () => changesView(answer)),
+      (error) => (view = () => hint(`The outcomes could not be compared. ${error.stale ? "" : error.message}`)),
+    )
+    .then(() => set());
+  return () => h("section.outcomes", { "aria-label": "Changed outcomes", tabindex: 0 }, view());
 }

@@ -1,10 +1,11 @@
 // Solving weights for the design rules. Nothing changes until the result is applied.
 import { armiesOf } from "../core/battles.js";
-import { byName, nameOf, stored } from "../core/campaign.js";
+import { byName, entryName, nameOf, stored } from "../core/campaign.js";
 import { h } from "../core/dom.js";
 import { sentence } from "../core/format.js";
 import { app, solve, toast } from "../core/store.js";
-import { hint, table } from "../widgets/bits.js";
+import { hint, notesView, table } from "../widgets/bits.js";
+import { longList } from "../widgets/long.js";
 import { close, open, checkbox } from "./dialog.js";
 
 const EFFECTS_SHOWN = 5;
@@ -12,13 +13,13 @@ const STALE = "The campaign has changed since this was solved, so the result no 
 
 const shown = (value) =>
   Array.isArray(value) ? value.map(([at, level]) => `${level} at ${at}`).join(", ") : `${value}`;
-const entryName = (army, entry) => nameOf("units", stored(["armies", army, "units", entry, "unit"]) ?? entry);
 
 function choices(held) {
   const armies = new Set(app.state.rule_missions.flat().flatMap(armiesOf));
   const group = (army) =>
     h(
       "details",
+      { key: army },
       h("summary", nameOf("armies", army)),
       h(
         "div.ticks",
@@ -32,7 +33,12 @@ function choices(held) {
       "p",
       "Tuning moves weights, shares and after-pick values as little as it can, until every rule holds. Select the entries that it must not change.",
     ),
-    byName("armies", [...armies]).map(group),
+    longList(
+      "armies to tune",
+      byName("armies", [...armies]),
+      (army) => [army, nameOf("armies", army)],
+      (shown) => shown.map(group),
+    ),
   ];
 }
 
@@ -56,15 +62,18 @@ const changeRow = ({ path, before, after }) =>
     h("td", h("b", shown(after))),
   );
 
+const changeTable = (changes) => table([["In"], ["Of"], ["Value"], ["Before"], ["After"]], changes.map(changeRow));
+
 const lines = (items) =>
   h(
     "ul",
     items.map(({ message }) => h("li", message)),
   );
 
-/** @param {Answers["tune"]["side_effects"]} effects */
-function sideEffects(effects) {
+/** @param {Answers["tune"]["side_effects"]} effects @param {boolean} hasNotes */
+function sideEffects(effects, hasNotes) {
   const rest = effects.slice(EFFECTS_SHOWN);
+  if (!effects.length && hasNotes) return hint("No side effects were found where they were measured.");
   if (!effects.length) return hint("No side effects: no chance outside the rules moves by over 3 points.");
   return h(
     "div.notice.skipped",
@@ -83,7 +92,7 @@ function summary({ met, changes, proofs }) {
 
 /** @param {Answers["tune"]} answer */
 function outcome(answer) {
-  const { met, changes, rules, proofs } = answer;
+  const { met, changes, rules, proofs, notes } = answer;
   const reached = ({ before, after }) => [
     changes.length ? `Before: ${before.shown}. After: ` : "Now: ",
     h("b", after.shown),
@@ -102,9 +111,10 @@ function outcome(answer) {
       ),
     ),
     changes.length > 0 && [
-      table([["In"], ["Of"], ["Value"], ["Before"], ["After"]], changes.map(changeRow)),
-      sideEffects(answer.side_effects),
+      longList("changes", changes, ({ path }) => describe(path), changeTable),
+      sideEffects(answer.side_effects, notes.length > 0),
     ],
+    notesView(notes),
   ];
 }
 
@@ -123,6 +133,7 @@ export function askTune() {
   }
   open(() => ({
     title: "Tune the weights",
+    job: "tune",
     wide: true,
     body: answer?.isStale() ? h("div.notice.bad", STALE) : answer ? outcome(answer) : choices(held),
     action: answer?.isStale() ? "Tune again" : answer ? answer.changes.length > 0 && "Apply" : "Tune",

@@ -1,20 +1,21 @@
 // An army's page.
-import { allTags, choicesOf, dig, keyOf, nameOf, originOf, stored } from "../core/campaign.js";
+import { allTags, choicesOf, dig, heirsOf, keyOf, nameOf, originOf, stored } from "../core/campaign.js";
 import { h } from "../core/dom.js";
 import { percent, range } from "../core/format.js";
 import { notesOnInputs } from "../core/inputs.js";
 import { app } from "../core/store.js";
 import { askAdd } from "../dialogs/add.js";
-import { addMenu, button, card, hint, icon, iconButton, named, table } from "../widgets/bits.js";
+import { button, card, hint, icon, iconButton, named, table } from "../widgets/bits.js";
 import { charts } from "../widgets/charts.js";
 import { words } from "../widgets/collections.js";
 import { isCurve } from "../widgets/curve.js";
 import { scaledCount, withFactors } from "../widgets/factors.js";
 import { assign, errorsAt, field, number, revert, select } from "../widgets/fields.js";
+import { addMenu } from "../widgets/menus.js";
 import { basedOn, originLegend, parentFields } from "../widgets/parents.js";
 import { curveButton, expandButton, isOpen } from "../widgets/weight.js";
 import { entryTable } from "./entries.js";
-import { settings, thingHead } from "./frame.js";
+import { settings, thingHead, usersCard } from "./frame.js";
 import { chartsFor, requestBar, requestFor, requestNotes, summary } from "./request.js";
 import { samples } from "./samples.js";
 import { giveToMission } from "./sources.js";
@@ -115,6 +116,12 @@ function armyFields(id, bound) {
 }
 
 /** @param {string} id */
+const unusedText = (id) =>
+  heirsOf("armies", id).length
+    ? `No mission uses ${nameOf("armies", id)} itself. An edit here reaches the armies that are based on it.`
+    : `No mission uses ${nameOf("armies", id)} yet.`;
+
+/** @param {string} id */
 export function armyPage(id) {
   const request = requestFor("armies", id);
   const { faction, units } = stored(["armies", id]);
@@ -126,12 +133,13 @@ export function armyPage(id) {
     thingHead("armies", id, named("factions", faction), basedOn(["armies", id])),
     requestBar(request),
     hasUnits && requestNotes(request),
-    !request.missions.length && h("div.notice.row", `No mission uses ${nameOf("armies", id)} yet.`, giveToMission(id)),
+    !request.missions.length && h("div.notice.row", unusedText(id), giveToMission(id)),
     h(
       "div.live",
       { "aria-busy": String(request.busy) },
       card("Units", [originLegend(["armies", id]), add], entryTable(id, request.odds), summary(request)),
     ),
+    usersCard("armies", id),
     hasUnits && chartsFor(request),
     limits(id, request.odds),
     settings("armies", id, (bound) => armyFields(id, bound)),

@@ -8,6 +8,7 @@ import { button, hint, meter, named, table, tint } from "../widgets/bits.js";
 import { commonFields, counts } from "../widgets/collections.js";
 import { scaled, scaledCount, withFactors } from "../widgets/factors.js";
 import { errorsAt, field, number, revert, select, slider } from "../widgets/fields.js";
+import { filtered } from "../widgets/long.js";
 import { isOpen, sliderMax, expandButton, weightCell } from "../widgets/weight.js";
 import { whenField } from "../widgets/when.js";
 import { linkFields, notesOnLinks } from "./links.js";
@@ -186,9 +187,19 @@ export function entryTable(army, odds) {
     ...ODDS_HEADS,
     ["", { class: "end", "aria-label": "More" }],
   ];
-  return table(
-    heads,
-    Object.keys(entries).map((id) => rows(["armies", army, "units", id], top, odds)),
-    escortRows(army, odds),
-  );
+  const textsOf = (id) => [
+    id,
+    entryName(army, id),
+    ...entries[id].tags,
+    ...stored(["units", unitOf(army, id), "tags"]),
+  ];
+  const [ids, filter] = filtered("units", Object.keys(entries), textsOf);
+  return [
+    filter,
+    table(
+      heads,
+      ids.map((id) => rows(["armies", army, "units", id], top, odds)),
+      ids.length === Object.keys(entries).length && escortRows(army, odds),
+    ),
+  ];
 }

@@ -9,6 +9,8 @@ import { reveal, route } from "../core/place.js";
 import { set } from "../core/store.js";
 import { showForce } from "../dialogs/force.js";
 import { button, hint, iconButton, options } from "../widgets/bits.js";
+import { hasWords, longList } from "../widgets/long.js";
+import { progressOf } from "../widgets/progress.js";
 import { links, pageHead } from "./frame.js";
 
 const AT_A_TIME = 50;
@@ -21,7 +23,7 @@ let followed = null;
 /** @param {Finding} found */
 const idOf = ({ rule, path }) => keyOf([rule, ...path]);
 
-export const checked = () => live("check", "draft", {}, { delay: 300 });
+const checked = () => live("check", "draft", {}, { delay: 300 });
 
 /** @param {Finding} found */
 export function exampleButton({ example }) {
@@ -55,7 +57,9 @@ function more(found) {
     "details",
     { open, ontoggle },
     h("summary", several ? `All ${missions.length} missions` : "Details"),
-    open && several && links("missions", byName("missions", missions)),
+    open &&
+      several &&
+      links(`missions of ${found.rule} in ${found.path.join(" ")}`, "missions", byName("missions", missions)),
     open &&
       details.length > 0 &&
       h(
@@ -113,7 +117,12 @@ export function followedFinding() {
     "section.finding.followed",
     { "aria-label": "Finding", class: status },
     h("span.badge", { role: "status", class: status }, status),
-    h("div", h("p", sentence(message)), status !== "fixed" && hint(status === "unknown" ? error : mend)),
+    h(
+      "div",
+      h("p", sentence(message)),
+      status !== "fixed" && hint(status === "unknown" ? error : mend),
+      busy && progressOf("check"),
+    ),
     h(
       "div.actions",
       left && keyOf(target.path) !== keyOf(followed.target.path) && button("Go to the field", () => follow(left)),
@@ -127,11 +136,7 @@ export function followedFinding() {
 function passes({ rule, severity, message, missions, path: [kind, id] }) {
   if (![rule, severity, ""].includes(filter.kind)) return false;
   const names = [KINDS[kind] ? nameOf(kind, id) : "", ...missions.map((mission) => nameOf("missions", mission))];
-  const text = [rule, message, ...missions, ...names].join(" ").toLowerCase();
-  return filter.words
-    .toLowerCase()
-    .split(" ")
-    .every((word) => text.includes(word));
+  return hasWords(filter.words)(rule, message, ...missions, ...names);
 }
 
 /** @param {Finding[]} findings */
@@ -190,7 +195,14 @@ export function findingsPage() {
     : "at every progress in its window";
   const main = [
     pageHead("Findings", h("span", `Every mission is checked ${where}.`)),
-    data?.notes.map((note) => h("div.notice", note)),
+    busy && progressOf("check", "Leaving this page pauses it."),
+    longList(
+      "notes",
+      data?.notes ?? [],
+      (note) => [note],
+      (notes) => notes.map((note) => h("div.notice", note)),
+      3,
+    ),
     h(
       "div.live",
       { "aria-busy": String(busy) },

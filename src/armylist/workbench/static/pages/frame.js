@@ -1,10 +1,12 @@
 // What the page of every faction, unit, army, list and mission has.
-import { KINDS, nameOf } from "../core/campaign.js";
+import { drawersOf } from "../core/battles.js";
+import { KINDS, heirsOf, nameOf, usersOf } from "../core/campaign.js";
 import { h } from "../core/dom.js";
 import { askDelete, askDuplicate, askRename } from "../dialogs/naming.js";
-import { button, card, hint, named, swatch } from "../widgets/bits.js";
+import { button, card, named, swatch } from "../widgets/bits.js";
 import { commonFields } from "../widgets/collections.js";
 import { field, pair, text } from "../widgets/fields.js";
+import { LONG, longList } from "../widgets/long.js";
 import { whenField } from "../widgets/when.js";
 
 export const pageHead = (title, line, ...actions) =>
@@ -36,11 +38,22 @@ export function settings(kind, id, own) {
   );
 }
 
-/** @param {Kind} kind @param {string[]} ids @param {string} [none] */
-export const links = (kind, ids, none) =>
-  ids.length
-    ? h(
-        "div.links",
-        ids.map((id) => named(kind, id, { key: id })),
-      )
-    : hint(none);
+/** `name` is such as "armies that have it". @param {string} name @param {Kind} kind @param {string[]} ids */
+export function links(name, kind, ids) {
+  const draw = (shown) =>
+    h(
+      "div.links",
+      shown.map((id) => named(kind, id, { key: id })),
+    );
+  return ids.length > 0 && longList(name, ids, (id) => [id, nameOf(kind, id)], draw);
+}
+
+/** What names an army or a mission, or is based on it. @param {"armies" | "missions"} kind @param {string} id */
+export function usersCard(kind, id) {
+  const [drawers, heirs] = [drawersOf(kind, id), heirsOf(kind, id)];
+  const inMenu = kind === "armies" && usersOf(kind, id, "missions").length <= LONG; // the Preview bar lists them
+  return [
+    drawers.length > 0 && !inMenu && card("Drawn by", null, links("missions that draw it", "missions", drawers)),
+    heirs.length > 0 && card(`${KINDS[kind].title} based on it`, null, links("heirs", kind, heirs)),
+  ];
+}

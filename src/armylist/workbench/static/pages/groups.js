@@ -1,16 +1,17 @@
 // A mission's groups, the split of its budget among them, and its limits over the whole battle.
 import { groupName, ownGroups, sourceKey } from "../core/battles.js";
-import { allTags, choicesOf, dig, editsFor, keyOf, nameOf, originOf, stored } from "../core/campaign.js";
+import { allTags, choicesOf, dig, editsFor, keyOf, linkTo, nameOf, originOf, stored } from "../core/campaign.js";
 import { h } from "../core/dom.js";
 import { meanText, percent, range, whole } from "../core/format.js";
 import { notesOnInputs } from "../core/inputs.js";
 import { app, drop, put } from "../core/store.js";
 import { askCreateGroup, askDeleteGroup, askRenameGroup } from "../dialogs/groups.js";
-import { addMenu, button, card, hint, icon, iconButton, table } from "../widgets/bits.js";
+import { button, card, hint, icon, iconButton, table } from "../widgets/bits.js";
 import { commonFields } from "../widgets/collections.js";
 import { isCurve } from "../widgets/curve.js";
 import { scaled, withFactors } from "../widgets/factors.js";
 import { assign, change, errorsAt, field, number, pair, remove, select, text, tick } from "../widgets/fields.js";
+import { addMenu } from "../widgets/menus.js";
 import { curveButton, expandButton, isOpen } from "../widgets/weight.js";
 import { whenField } from "../widgets/when.js";
 import { addLine, listFields, sourceMenu, weightTable } from "./sources.js";
@@ -131,18 +132,18 @@ function details(path, copies) {
   ];
 }
 
+/** What a group draws from, as links. @param {Path} path */
+function drawnLinks(path) {
+  const [group, source] = [stored(path), sourceKey(path)];
+  const link = (kind, id) => h("a", { href: linkTo(kind, id), title: nameOf(kind, id) }, nameOf(kind, id));
+  if (source === "lists") return ["lists of ", link("factions", group.lists.faction)];
+  return source ? Object.keys(group[source]).map((id, n) => [n > 0 && ", ", link(source, id)]) : [];
+}
+
 /** @param {Path} path */
 function notesOn(path) {
-  const [group, source] = [stored(path), sourceKey(path)];
-  const drawn =
-    source === "lists"
-      ? `lists of ${nameOf("factions", group.lists.faction)}`
-      : source &&
-        Object.keys(group[source])
-          .map((id) => nameOf(source, id))
-          .join(", ");
+  const group = stored(path);
   return [
-    drawn,
     String(group.progress) !== "0,100" && `progress ${range(group.progress)}`,
     group.progress_offset !== 0 && `offset ${group.progress_offset}`,
     ...notesOnInputs(group),
@@ -169,7 +170,7 @@ function rows(mission, id, odds) {
     const [to, full] = [[...path, key], `${label} of ${name}`];
     return h("td", h("div.row", isCurve(to) ? curveButton(to, full, path) : number(to, full), h("small", after)));
   };
-  const [notes, key] = [notesOn(path).join(" · "), supplyKey(path)];
+  const [drawn, notes, key] = [drawnLinks(path), notesOn(path).join(" · "), supplyKey(path)];
   const errors = isOpen(path) ? errorsAt(path, Object.keys(stored(path))) : errorsAt(path);
   const wide = (content) => h("td", { colspan: HEADS.length }, content);
   const arrow = (step, word) =>
@@ -184,7 +185,7 @@ function rows(mission, id, odds) {
         "th.who",
         { scope: "row" },
         h("div.named", { title: name }, h("i.swatch", { style: tintOf(mission, id) }), h("span", name)),
-        h("small", { title: notes }, notes),
+        h("small", { title: notes }, drawn, drawn.length > 0 && notes && " · ", notes),
       ),
       cell("count", "Copies"),
       cell(key, key === "share" ? "Share" : "Budget", key === "share" ? "share" : "supply"),

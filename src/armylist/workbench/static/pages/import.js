@@ -1,16 +1,17 @@
 // Importing tables: as a new campaign from the start page, or as one edit of the open campaign.
-import { call } from "../core/api.js";
+import { call, stop } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { sentence } from "../core/format.js";
 import { app, send, set, toast } from "../core/store.js";
 import { menu } from "../dialogs/dialog.js";
 import { askFolder } from "../dialogs/folder.js";
-import { button, card, hint, iconButton } from "../widgets/bits.js";
-import { migrationCards, notesView, resultView } from "../widgets/imported.js";
+import { button, card, hint, iconButton, notesView } from "../widgets/bits.js";
+import { migrationCards, resultView } from "../widgets/imported.js";
 import { missingColumn, sheetView } from "../widgets/sheet.js";
 
 const MAX_MB = 16; // the server refuses more too, but only once it has been sent
 const MAX_FILES = 200;
+const FITTING = "Fitting armies to the lists…";
 const ENCODINGS = [
   ["UTF-8", "UTF-8"],
   ["cp1252", "Western European (Windows-1252)"],
@@ -55,6 +56,7 @@ async function step(busy, work) {
 }
 
 function read() {
+  stop("migrate");
   const { files, encoding } = form;
   Object.assign(form, { migration: null, revision: app.state?.revision });
   if (form.tables) form.tables.result = null; // it is not of these files and columns
@@ -181,8 +183,8 @@ function nextSteps(start) {
       button("Import as lists", () => take(result, start), { disabled: Boolean(busy) || result.diff === "" }),
       button("Import as armies", () => take(migration.result, start), primary),
     ];
-  const migrate = () =>
-    step("Fitting armies to the lists…", async () => ({ migration: await call("migrate", { result: result.number }) }));
+  if (busy === FITTING) return [button("Stop", () => step("", async () => stop("migrate")))];
+  const migrate = () => step(FITTING, async () => ({ migration: await call("migrate", { result: result.number }) }));
   const finish = result.has_lists ? "Import as lists" : start ? "Create the campaign" : "Update the campaign";
   return [
     button(finish, () => take(result, start), {

@@ -8,6 +8,7 @@ import { INPUT_KINDS, askCreateInput, askRenameInput } from "../dialogs/inputs.j
 import { askDelete } from "../dialogs/naming.js";
 import { button, card, hint, icon, iconButton } from "../widgets/bits.js";
 import { assign, box, change, field, number, pair, select } from "../widgets/fields.js";
+import { longList } from "../widgets/long.js";
 import { pageHead } from "./frame.js";
 
 /** @type {Control} */
@@ -49,13 +50,15 @@ const defaultOf = (input) => (path, label) => {
 };
 
 /** @param {Input} input */
-function readers({ read_by: paths }) {
+function readers({ id: name, read_by: paths }) {
   const link = ([kind, id]) =>
     kind === "expect"
       ? h("a.named", { href: linkTo("rules") }, h("span", `Rule ${id + 1}`))
       : h("a.named", { href: linkTo(kind, id) }, h("small", KINDS[kind].one), h("span", nameOf(kind, id)));
   const none = hint("Nothing yet. On a mission or an army, use “Vary by an input” or “Only when”.");
-  return h("div.field", h("div.label", "Read by"), h("div.readers", paths.length ? paths.map(link) : none));
+  const textsOf = ([kind, id]) => (kind === "expect" ? ["rule", id + 1] : [KINDS[kind].one, id, nameOf(kind, id)]);
+  const draw = (shown) => h("div.readers", shown.length ? shown.map(link) : none);
+  return h("div.field", h("div.label", "Read by"), h("div", longList(`readers of ${name}`, paths, textsOf, draw)));
 }
 
 /** @param {Input} input */

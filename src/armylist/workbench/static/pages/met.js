@@ -1,11 +1,12 @@
 // What the player meets in a mission: in its force, in its whole battle, or in one group.
 import { battleOf, groupChoices, groupName, ownGroups } from "../core/battles.js";
-import { byName, dig, stored } from "../core/campaign.js";
+import { byName, dig, nameOf, stored } from "../core/campaign.js";
 import { h } from "../core/dom.js";
 import { meanText, percent } from "../core/format.js";
 import { reveal } from "../core/place.js";
 import { set } from "../core/store.js";
 import { button, card, hint, meter, named, options, showUnlessFocused, table, tint } from "../widgets/bits.js";
+import { filtered } from "../widgets/long.js";
 import { ODDS_HEADS, oddsCells } from "./entries.js";
 import { summary } from "./request.js";
 
@@ -93,6 +94,8 @@ export function metCard(request) {
     );
   const heads = [["Unit"], [ODDS_HEADS[0][0], { ...ODDS_HEADS[0][1], class: "chance wide" }], ...ODDS_HEADS.slice(1)];
   const units = byName("units", Object.keys(odds.units));
+  const textsOf = (id) => [id, nameOf("units", id), ...(stored(["units", id, "tags"]) ?? [])];
+  const [found, filter] = filtered("units", units, textsOf);
   const copies = Object.entries(ownGroups(view.mission ?? "").length ? {} : (odds.battle?.groups ?? {}))
     .filter(([id]) => id)
     .map(([id, mean]) => `${groupName(view.mission, id)} ${meanText(mean)}`);
@@ -102,7 +105,8 @@ export function metCard(request) {
     battle && !units.length
       ? hint(view.group ? "No such copy is fielded here." : "No group is there, so the battle is empty.")
       : [
-          table(heads, units.map(row), odds.battle && drawn(odds.battle.viewed)),
+          filter,
+          table(heads, found.map(row), odds.battle && drawn(odds.battle.viewed)),
           copies.length > 0 && h("footer.facts", `Mean copies in a battle: ${copies.join(", ")}`),
           summary(request),
         ],

@@ -5,11 +5,12 @@ import { h } from "../core/dom.js";
 import { range, whole } from "../core/format.js";
 import { app } from "../core/store.js";
 import { askCreateGroup } from "../dialogs/groups.js";
-import { addMenu, button, card, hint } from "../widgets/bits.js";
+import { button, card, hint } from "../widgets/bits.js";
 import { withFactors } from "../widgets/factors.js";
 import { errorsAt, field } from "../widgets/fields.js";
+import { addMenu } from "../widgets/menus.js";
 import { basedOn, originLegend, parentFields } from "../widgets/parents.js";
-import { settings, thingHead } from "./frame.js";
+import { settings, thingHead, usersCard } from "./frame.js";
 import { carryOver, groupsCard, limitsCard } from "./groups.js";
 import { metCard, skippedNotes } from "./met.js";
 import { chartsFor, requestBar, requestFor, requestNotes } from "./request.js";
@@ -72,6 +73,7 @@ export function missionPage(id) {
     budgetCard(id),
     requestNotes(request),
     ownGroups(id).length ? [groups, skippedNotes(request), source] : [source, skippedNotes(request), groups],
+    usersCard("missions", id),
     live(metCard(request)),
     chartsFor(request),
     battle && limitsCard(id),

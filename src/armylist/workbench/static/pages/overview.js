@@ -1,20 +1,21 @@
 // The first page: who can be met when, and the campaign's own keys.
-import { call } from "../core/api.js";
-import { KINDS, dig, idsOf } from "../core/campaign.js";
+import { call, stop } from "../core/api.js";
+import { KINDS, dig, idsOf, progressEnd } from "../core/campaign.js";
 import { h } from "../core/dom.js";
 import { range, whole } from "../core/format.js";
 import { live } from "../core/live.js";
-import { app, orToast, set } from "../core/store.js";
+import { app, set, toast } from "../core/store.js";
 import { download, fileStem } from "../dialogs/export.js";
 import { askCreate } from "../dialogs/naming.js";
 import { button, card, hint, icon, named, tint } from "../widgets/bits.js";
 import { commonFields } from "../widgets/collections.js";
 import { field, text } from "../widgets/fields.js";
+import { LONG, firstOf } from "../widgets/long.js";
+import { progressOf } from "../widgets/progress.js";
 import { pageHead } from "./frame.js";
 import { matches } from "./shell.js";
 
-const ROWS = 100; // of each kind, at first
-const rows = {};
+const ROWS = 15; // of a kind that has many, at first
 let reporting = false;
 let filter = "";
 let part = 0;
@@ -31,17 +32,16 @@ export function timeline(kind, ids) {
   const { data, busy, error } = met();
   const partial = kind !== "missions" && !error && data?.left;
   const spansText = (spans) => spans && !partial && (spans.map(range).join(", ") || "never met");
-  const shown = rows[kind] ?? ROWS;
-  const showMore = () => {
-    rows[kind] = shown + ROWS;
-    set();
-  };
+  const end = progressEnd();
+  const across = (steps) => `${(100 * steps) / (end + 1)}%`;
   const windowsOf = (id) => dig(app.state.spans, [kind, id]) ?? [];
   const spansOf = (id) => (kind === "missions" ? windowsOf(id) : error ? undefined : dig(data, [kind, id]));
   const bars = (selector, spans = []) =>
-    spans.map(([first, last]) =>
-      h(selector, { style: `left: ${first / 1.01}%; width: ${(last - first + 1) / 1.01}%` }),
-    );
+    spans
+      .filter(([first]) => first <= end)
+      .map(([first, last]) =>
+        h(selector, { style: `left: ${across(first)}; width: ${across(Math.min(last, end) - first + 1)}` }),
+      );
   const row = (id) =>
     h(
       "div.span",
@@ -52,13 +52,15 @@ export function timeline(kind, ids) {
     );
   const starts = new Map(ids.map((id) => [id, ((!partial && spansOf(id)) || windowsOf(id))[0]?.[0] ?? 101]));
   const start = (id) => starts.get(id) ?? 0;
+  const sorted = ids.toSorted((a, b) => start(a) - start(b));
+  const [shown, more] = firstOf(`timeline of ${kind}`, sorted, ROWS);
   const axis = h(
     "div.span",
     { "aria-hidden": "true" },
     h("small", "Campaign progress"),
     h(
       "div.axis",
-      [0, 25, 50, 75, 100].map((p) => h("small", `${p}`)),
+      [0, 1, 2, 3, 4].map((n) => h("small", `${(n * end) / 4}`)),
     ),
   );
   return card(
@@ -71,20 +73,18 @@ export function timeline(kind, ids) {
           error && kind !== "missions" && hint(error),
           !!partial && hint(`The bars may still grow: ${whole(partial)} of the missions are not counted yet.`),
           axis,
-          ids
-            .toSorted((a, b) => start(a) - start(b))
-            .slice(0, shown)
-            .map(row),
-          ids.length > shown && button(`Show more (${whole(ids.length - shown)} left)`, showMore, { class: "quiet" }),
+          shown.map(row),
+          more,
         )
       : hint("None yet."),
   );
 }
 
-async function downloadReport() {
+/** @param {string[] | null} missions */
+async function downloadReport(missions) {
   reporting = true;
   set();
-  const page = await orToast(call("report", {}));
+  const page = await call("report", { missions }).catch((error) => void (error.stale || toast(error.message, true)));
   if (page) download(page, `${fileStem()}-report.html`);
   reporting = false;
   set();
@@ -95,6 +95,11 @@ export function overviewPage() {
     (kind) => kind !== "lists" || idsOf(kind).length,
   );
   const found = kinds.map((kind) => ({ kind, ids: matches(kind, filter) })).filter(({ ids }) => ids.length || !filter);
+  const some = matches("missions", filter);
+  const chosen = idsOf("missions").length > LONG && some.length > 0 && some.length < idsOf("missions").length;
+  const action = chosen
+    ? `Download a report of ${whole(some.length)} mission${some.length > 1 ? "s" : ""}`
+    : "Download the report";
   const setFilter = (event) => {
     filter = event.target.value;
     set();
@@ -115,8 +120,16 @@ export function overviewPage() {
         value: filter,
         oninput: setFilter,
       }),
-      button(reporting ? "Making the report…" : "Download the report", downloadReport, { disabled: reporting }),
+      button(reporting ? "Making the report…" : action, () => downloadReport(chosen ? some : null), {
+        disabled: reporting,
+      }),
     ),
+    reporting &&
+      progressOf(
+        "report",
+        "For fewer missions, filter them first.",
+        button("Stop", () => stop("report")),
+      ),
     found.length ? found.map(({ kind, ids }) => timeline(kind, ids)) : hint("Nothing has that name or tag."),
     card("Settings", null, field("", ["name"], "Campaign name", text), commonFields("", [])),
   ];

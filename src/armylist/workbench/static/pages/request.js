@@ -1,18 +1,22 @@
 // The request that an army's or a mission's page is about, and the bar that sets it.
 import { battleOf, groupChoices, groupName } from "../core/battles.js";
-import { allStats, dig, nameOf, stored, usersOf } from "../core/campaign.js";
+import { allStats, dig, nameOf, progressEnd, stored, usersOf } from "../core/campaign.js";
 import { h } from "../core/dom.js";
 import { amount, ceiling, percent, range, toNumber, whole } from "../core/format.js";
 import { declaredInputs, holds, inputsText, showValue, shownValue, whenText } from "../core/inputs.js";
-import { live } from "../core/live.js";
+import { latest, live } from "../core/live.js";
 import { missionFor, progressFor } from "../core/place.js";
 import { app, put, set } from "../core/store.js";
 import { hint, iconButton, options, showUnlessFocused } from "../widgets/bits.js";
 import { charts } from "../widgets/charts.js";
 import { peak } from "../widgets/curve.js";
 import { largestFactor } from "../widgets/factors.js";
+import { filterBox } from "../widgets/long.js";
+import { menuOf } from "../widgets/menus.js";
+import { matches } from "./shell.js";
 
 const DEFAULT_BUDGET = 1000; // for an army that no mission uses
+const SMALL_BUDGET = 50; // such as a head count, where each step matters
 const USUAL_COPIES = 20; // where the slider for `number` ends
 const OWN_DIALS = ["progress", "budget"];
 
@@ -71,16 +75,21 @@ export function chartsFor({ subject, view, edits }) {
     budget: axis === "budget" ? null : view.budget,
     inputs: Object.fromEntries(Object.entries(view.inputs).filter(([name]) => name !== axis && name !== choice)),
   };
+  const [words, box] = filterBox("charted units");
+  const units = words.trim() ? matches("units", words) : null;
+  const { shown = 0, met = 0 } = latest("charts")?.units ?? {};
+  const which = units ? "" : ", those that take the most supply";
   const menus = [
     menu("Charts along", "axis", axis, numbers),
     menu("Side by side", "sideBySide", choice, ["", ...choices]),
     menu("Stat to chart", "stat", stat, allStats()),
+    (units || shown < met) && h("div.row", box, hint(`${shown} of ${met} units are charted${which}.`)),
     view.group &&
       hint(`For ${rest.number ? `copy ${rest.number}` : "a copy"} of ${groupName(view.mission, view.group)}`),
   ];
   return [
     menus.some(Boolean) && h("div.axes", menus),
-    charts("charts", subject, { view: rest, edits, axis, side_by_side: choice || null, stat }),
+    charts("charts", subject, { view: rest, edits, axis, side_by_side: choice || null, stat, units }),
   ];
 }
 
@@ -164,14 +173,14 @@ export function requestBar({ view, missions, odds }) {
   const unbudgeted = !view.army && mission && mission.budget === null;
   const given = Object.entries(view.inputs);
   const choices = missions.map((id) => [id, nameOf("missions", id)]);
-  const pick = ({ target: { value } }) =>
-    set({ mission: value, budget: null, progress: progressFor(value, view.army) });
+  const small = usual < SMALL_BUDGET;
+  const pick = (value) => set({ mission: value, budget: null, progress: progressFor(value, view.army) });
   return h(
     "div.request",
     h("span.caption", { title: "These choose what the figures show. They change nothing in the campaign." }, "Preview"),
     h(
       "div.dial",
-      dial("Progress", app.progress, 100, 100, 1, (progress) => set({ progress })),
+      dial("Progress", app.progress, progressEnd(), 100, 1, (progress) => set({ progress })),
     ),
     h(
       "div.dial",
@@ -179,25 +188,19 @@ export function requestBar({ view, missions, odds }) {
       dial(
         "Budget",
         view.budget ?? (unbudgeted ? null : (odds?.budget ?? null)),
-        ceiling(Math.max(usual, 100) * 1.4),
+        ceiling(Math.max(usual, small ? 10 : 100) * 1.4),
         1e6,
-        5,
+        small ? 1 : 5,
         (budget) => set({ budget }),
       ),
       iconButton("undo", "Use the mission's budget", () => set({ budget: null }), { disabled: app.budget === null }),
     ),
     view.army &&
       choices.length > 0 &&
-      h(
-        "select",
-        {
-          "aria-label": "Mission that sets the budget",
-          title: "The mission that sets the budget",
-          value: view.mission,
-          onchange: pick,
-        },
-        options(choices),
-      ),
+      menuOf(choices, view.mission ?? "", pick, {
+        "aria-label": "Mission that sets the budget",
+        title: `The mission that sets the budget: ${nameOf("missions", view.mission ?? "")}`,
+      }),
     given.length > 0 && h("div.given", { role: "group", "aria-label": "Inputs" }, given.map(inputControl)),
   );
 }

@@ -3,13 +3,16 @@ import { groupChoices } from "../core/battles.js";
 import { allStats, allTags, choicesOf, idsOf, keyOf, stored } from "../core/campaign.js";
 import { h } from "../core/dom.js";
 import { range, sentence } from "../core/format.js";
+import { live } from "../core/live.js";
 import { app, drop, edit, orToast, put, settled, toast } from "../core/store.js";
 import { askTune } from "../dialogs/tune.js";
-import { button, card, hint, icon, iconButton, options } from "../widgets/bits.js";
+import { button, card, hint, icon, iconButton } from "../widgets/bits.js";
 import { words } from "../widgets/collections.js";
 import { change, errorsAt, number, pair, select } from "../widgets/fields.js";
+import { menuOf } from "../widgets/menus.js";
+import { progressOf } from "../widgets/progress.js";
 import { gates, hasGates } from "../widgets/when.js";
-import { checked, exampleButton } from "./findings.js";
+import { exampleButton } from "./findings.js";
 import { pageHead } from "./frame.js";
 
 const CHANCE = { chance_pct: "the chance of at least" };
@@ -84,23 +87,24 @@ function missionControls(path, { mission, group }) {
 /** @param {Path} path @param {Rule} rule @param {string} kind @param {string} measure */
 function subjectMenu(path, rule, kind, measure) {
   const stats = [...Object.entries(BUILT_IN_STATS), ...allStats().map((name) => [name, `total ${name}`])];
-  const part = (label, key, choices) =>
-    choices.length > 0 && h("optgroup", { key, label }, options(choices.map(([id, text]) => [`${key}:${id}`, text])));
-  function choose({ target: { value } }) {
+  const part = (label, key, choices) => choices.map(([id, text]) => [`${key}:${id}`, text, label]);
+  function choose(value) {
     const [key, ...id] = value.split(":");
     const subject = { [kind]: undefined, [key]: id.join(":") };
     if (MEASURES[key] === MEASURES[kind]) return setKeys(path, subject);
     return setMeasure(path, key, measure, MEASURES[key][measure] ? measure : "chance_pct", subject);
   }
   const tags = allTags().map((tag) => [tag, `any ${tag} (tag)`]);
-  return h(
-    "select",
-    { "aria-label": "Subject", "data-path": keyOf([...path, kind]), value: `${kind}:${rule[kind]}`, onchange: choose },
-    part("Units", "unit", choicesOf("units")),
-    part("Tags", "tag", tags),
-    part("The whole force", "stat", stats),
-    part("Armies", "army", choicesOf("armies")),
-  );
+  const choices = [
+    ...part("Units", "unit", choicesOf("units")),
+    ...part("Tags", "tag", tags),
+    ...part("The whole force", "stat", stats),
+    ...part("Armies", "army", choicesOf("armies")),
+  ];
+  return menuOf(choices, `${kind}:${rule[kind]}`, choose, {
+    "aria-label": "Subject",
+    "data-path": keyOf([...path, kind]),
+  });
 }
 
 /** @param {Rule} written @param {number} index @param {Live<Answers["check"]>} result */
@@ -156,7 +160,7 @@ export function rulesPage() {
   const [[mission], [unit]] = [idsOf("missions"), idsOf("units")];
   const add = () =>
     orToast(edit("add a rule", [put(["expect", rules.length], { mission, unit, chance_pct: [0, 100] })]));
-  const result = checked();
+  const result = live("rules", "draft", {}, { delay: 300 });
   const main = [
     pageHead(
       "Rules",
@@ -164,6 +168,7 @@ export function rulesPage() {
       button("Tune the weights…", askTune, { class: "primary", disabled: !rules.length }),
     ),
     result.error && h("div.notice.bad", `The check could not run. ${result.error}`),
+    result.busy && progressOf("rules"),
     card(
       "Design rules",
       button([icon("add"), "New rule"], add, { disabled: !mission || !unit }),

@@ -7,17 +7,21 @@ import { live } from "../core/live.js";
 import { reveal } from "../core/place.js";
 import { app, set } from "../core/store.js";
 import { showForce } from "../dialogs/force.js";
-import { button, hint, iconButton, options, showUnlessFocused } from "../widgets/bits.js";
+import { button, hint, iconButton, showUnlessFocused } from "../widgets/bits.js";
+import { menuOf } from "../widgets/menus.js";
 import { supplyBar, unitCounts } from "../widgets/units.js";
 
 const COPIES_SHOWN = 8;
+const MISSING = "Why is a unit missing?";
 
 /** @param {Force} battle */
 function copies({ mission, groups = [], skipped = [] }) {
   const rest = groups.length - COPIES_SHOWN;
   return h(
     "span.copies",
-    groups.slice(0, COPIES_SHOWN).map((force) => [h("span", copyName(mission, force)), supplyBar(force)]),
+    groups
+      .slice(0, COPIES_SHOWN)
+      .map((force) => [h("span", { title: copyName(mission, force) }, copyName(mission, force)), supplyBar(force)]),
     rest > 0 && [h("span", `and ${whole(rest)} more`), h("span")],
     skipped.length > 0 && h("span.warn", `${whole(skipped.length)} skipped`),
   );
@@ -53,15 +57,7 @@ function missing({ subject, view }) {
   return h(
     "section.missing",
     remember("missing", [app.state, unit], () =>
-      h(
-        "select",
-        {
-          "aria-label": "Why is a unit missing?",
-          value: unit,
-          onchange: (event) => set({ missing: event.target.value }),
-        },
-        options([["", "Why is a unit missing?"], ...choicesOf("units")]),
-      ),
+      menuOf([["", MISSING], ...choicesOf("units")], unit, (missing) => set({ missing }), { "aria-label": MISSING }),
     ),
     error && hint(error),
     data && h("div.answer", { role: "status" }, h("b", data.summary), h("ul", data.reasons.map(reason))),

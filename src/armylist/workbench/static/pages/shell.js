@@ -8,8 +8,10 @@ import { askExport } from "../dialogs/export.js";
 import { askCreate } from "../dialogs/naming.js";
 import { askConflict, review } from "../dialogs/saving.js";
 import { button, hint, iconButton, swatch } from "../widgets/bits.js";
+import { firstOf, hasWords } from "../widgets/long.js";
 
-const SHOWN = 100; // of each kind, with the open one; search finds the rest
+const SHOWN = 8; // of a kind that has many, so that the other kinds stay in view
+const FOUND = 40; // of those that a search finds
 
 export function topBar() {
   const { title, source, dirty, demo, undo, redo } = app.state;
@@ -72,28 +74,41 @@ export function banners() {
   ];
 }
 
-/** The things that have each word of a search in their id, name or tags. */
+/** The things that have each word of a search in their id, name or tags. One that has just that name is first. */
 export function matches(kind, search) {
-  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  if (!words.length) return idsOf(kind);
+  if (!search.trim()) return idsOf(kind);
+  const passes = hasWords(search);
   const tagsOf = (id) =>
     kind === "armies"
       ? Object.values(stored(["armies", id, "units"])).flatMap((entry) => entry.tags)
       : (stored([kind, id, "tags"]) ?? []);
-  return idsOf(kind).filter((id) => {
-    const text = [id, nameOf(kind, id), ...tagsOf(id)].join(" ").toLowerCase();
-    return words.every((word) => text.includes(word));
-  });
+  return idsOf(kind)
+    .filter((id) => passes(id, nameOf(kind, id), ...tagsOf(id)))
+    .sort((a, b) => Number(isNamed(kind, b, search)) - Number(isNamed(kind, a, search)));
 }
 
-export const sidebar = () => remember("sidebar", [app.state, app.search, location.hash], navigation);
+const isNamed = (kind, id, search) =>
+  [id, nameOf(kind, id)].some((name) => name.toLowerCase() === search.trim().toLowerCase());
+
+export const sidebar = () => remember("sidebar", [app.state, app.search, app.lists, location.hash], navigation);
 
 function navigation() {
   const link = (href, ...content) =>
     h("a", { key: href, href, "aria-current": href === (location.hash || "#/") && "page" }, content);
   const found = /** @type {Kind[]} */ (Object.keys(KINDS)).map((kind) => ({ kind, ids: matches(kind, app.search) }));
-  const section = ({ kind, ids }) =>
-    h(
+  const thing = (kind, id) =>
+    link(
+      linkTo(kind, id),
+      kind !== "missions" && swatch(kind, id),
+      h("span", { title: nameOf(kind, id) }, nameOf(kind, id)),
+      app.state.changed[kind]?.includes(id) && h("i.changed", { title: "Changed" }),
+      kind === "units" && h("small", `${stored([kind, id, "cost"])}`),
+    );
+  function section({ kind, ids }) {
+    const [first, more] = firstOf(`sidebar ${kind} ${app.search}`, ids, app.search ? FOUND : SHOWN);
+    const changed = new Set(app.state.changed[kind]?.slice(0, FOUND));
+    const shown = ids.filter((id, n) => n < first.length || changed.has(id) || linkTo(kind, id) === location.hash);
+    return h(
       "section",
       { key: kind },
       h(
@@ -101,22 +116,15 @@ function navigation() {
         h("h2", KINDS[kind].title),
         iconButton("add", `Create ${KINDS[kind].one}`, () => askCreate(kind)),
       ),
-      ids
-        .filter((id, n) => n < SHOWN || linkTo(kind, id) === location.hash)
-        .map((id) =>
-          link(
-            linkTo(kind, id),
-            kind !== "missions" && swatch(kind, id),
-            h("span", { title: nameOf(kind, id) }, nameOf(kind, id)),
-            app.state.changed[kind]?.includes(id) && h("i.changed", { title: "Changed" }),
-            kind === "units" && h("small", `${stored([kind, id, "cost"])}`),
-          ),
-        ),
-      ids.length > SHOWN && hint(`Search to find the rest of ${ids.length}.`),
+      shown.map((id) => thing(kind, id)),
+      more,
     );
+  }
   const hits = found.filter(({ ids }) => ids.length || !app.search);
   const openFirst = (event) => {
-    if (event.key === "Enter" && app.search && hits.length) location.hash = linkTo(hits[0].kind, hits[0].ids[0]);
+    if (event.key !== "Enter" || !app.search || !hits.length) return;
+    const best = hits.find(({ kind, ids }) => isNamed(kind, ids[0], app.search)) ?? hits[0];
+    location.hash = linkTo(best.kind, best.ids[0]);
   };
   return h(
     "nav",
@@ -131,6 +139,7 @@ function navigation() {
     }),
     h(
       "div.tree",
+      { class: app.search && "searching" },
       !app.search &&
         h(
           "section",

@@ -1,16 +1,18 @@
 // What a mission or a group draws from: armies, hand-written lists or other missions.
 import { SOURCES, battleOf, sourceKey } from "../core/battles.js";
-import { choicesOf, dig, editsFor, idsOf, keyOf, nameOf, originOf, parentsOf, stored } from "../core/campaign.js";
+import { choicesOf, dig, editsFor, heirsOf, idsOf, keyOf, nameOf, originOf, stored } from "../core/campaign.js";
 import { h } from "../core/dom.js";
 import { percent, whole } from "../core/format.js";
 import { notesOnInputs } from "../core/inputs.js";
 import { app, drop, edit, orToast, put } from "../core/store.js";
 import { askCreate } from "../dialogs/naming.js";
-import { addMenu, button, hint, meter, named, table, tint } from "../widgets/bits.js";
+import { button, hint, meter, named, table, tint } from "../widgets/bits.js";
 import { words } from "../widgets/collections.js";
 import { peak } from "../widgets/curve.js";
 import { scaled } from "../widgets/factors.js";
 import { assign, change, errorsAt, field, number, select } from "../widgets/fields.js";
+import { LONG, longList } from "../widgets/long.js";
+import { addMenu } from "../widgets/menus.js";
 import { expandButton, isOpen, sliderMax, weightCell } from "../widgets/weight.js";
 import { whenField } from "../widgets/when.js";
 
@@ -20,8 +22,7 @@ export const SOURCE_TITLES = { armies: "Armies", lists: "Hand-written lists", mi
  * @param {string} mission */
 export function drawable(mission) {
   const family = new Set([mission]);
-  for (const parent of family)
-    for (const id of idsOf("missions")) if (parentsOf(["missions", id]).includes(parent)) family.add(id);
+  for (const parent of family) for (const id of heirsOf("missions", parent)) family.add(id);
   return choicesOf("missions").filter(
     ([id]) => ![id, ...(battleOf(id)?.missions ?? [])].some((each) => family.has(each)),
   );
@@ -127,13 +128,7 @@ export function weightTable(owner, kind, odds) {
     return [
       h(
         "tr",
-        {
-          key: id,
-          "data-path": keyOf(row),
-          "data-origin": originOf(row),
-          style: tint(kind, id),
-          onclick: () => (app.mission = owner[1]),
-        },
+        { key: id, "data-path": keyOf(row), "data-origin": originOf(row), style: tint(kind, id) },
         h("th.who", { scope: "row" }, named(kind, id), h("small", { title: notes }, notes)),
         h("td", weightCell([...row, "weight"], `Weight of ${name}`, top, row)),
         odds !== undefined && picked(kind, id, odds),
@@ -163,6 +158,7 @@ export const listTotal = (id) =>
   );
 
 /** Every list of the faction, the cheapest first, with its chance or why it is out.
+ * Of many, those whose flags it allows come first.
  * @param {Path} path @param {Odds | null} odds */
 function listTable(path, odds) {
   const faction = stored([...path, "faction"]);
@@ -177,7 +173,12 @@ function listTable(path, odds) {
       picked("lists", id, odds),
     );
   const heads = [["List"], ["Total", { class: "figure wider" }], [chanceHead(path)[0], { class: "chance half" }]];
-  return table(heads, ids.toSorted((a, b) => listTotal(a) - listTotal(b)).map(row));
+  const flagsOf = (id) => stored(["lists", id, "flags"]);
+  const isAsked = (id) => Number(flagsOf(id).every((flag) => stored([...path, "flags"]).includes(flag)));
+  const order = (a, b) => (ids.length > LONG && isAsked(b) - isAsked(a)) || listTotal(a) - listTotal(b);
+  const textsOf = (id) => [id, nameOf("lists", id), ...flagsOf(id)];
+  const first = Math.min(Math.max(ids.filter(isAsked).length, 1), 100);
+  return longList("lists", ids.toSorted(order), textsOf, (shown) => table(heads, shown.map(row)), first);
 }
 
 /** Without `odds` it has no table of lists. @param {Path} owner @param {Odds | null} [odds] */

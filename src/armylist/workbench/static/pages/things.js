@@ -3,7 +3,7 @@ import { allTags, choicesOf, idsOf, keyOf, stored, usersOf } from "../core/campa
 import { app } from "../core/store.js";
 import { askAdd } from "../dialogs/add.js";
 import { askCreate } from "../dialogs/naming.js";
-import { button, card, icon, named } from "../widgets/bits.js";
+import { button, card, hint, icon, named } from "../widgets/bits.js";
 import { counts, stats, words } from "../widgets/collections.js";
 import { scaled } from "../widgets/factors.js";
 import { number, select } from "../widgets/fields.js";
@@ -24,8 +24,8 @@ export function unitPage(id) {
     card(
       "Used by",
       button([icon("add"), "Add to an army"], () => askAdd({ unit: id }), { "data-path": keyOf(["units", id]) }),
-      links("armies", usersOf("units", id, "armies"), "No army has this unit yet."),
-      lists.length > 0 && links("lists", lists),
+      links("armies", "armies", usersOf("units", id, "armies")) || hint("No army has this unit yet."),
+      links("lists", "lists", lists),
     ),
   ];
   return [main];
@@ -46,24 +46,25 @@ export function factionPage(id) {
 /** @param {string} id */
 export function listPage(id) {
   const { faction } = stored(["lists", id]);
-  const draws = (source) => source.lists?.faction === faction;
+  const own = stored(["lists", id, "flags"]);
+  const draws = ({ lists }) => lists?.faction === faction && own.every((flag) => lists.flags.includes(flag));
   const missions = idsOf("missions").filter((each) =>
     [stored(["missions", each]), ...Object.values(stored(["missions", each, "groups"]))].some(draws),
   );
   const create = () => askCreate("missions", { source: "lists", factions: faction });
   const flags = [...new Set(Object.values(app.state.resolved.lists).flatMap((list) => list.flags))];
-  const own = (bound) => [
+  const fields = (bound) => [
     bound("units", "Units", counts),
     bound("faction", "Faction", (path, label) => select(path, label, choicesOf("factions"))),
     bound("flags", "Flags", words(flags)),
   ];
   const main = [
     thingHead("lists", id, named("factions", faction), `${listTotal(id)} supply`),
-    settings("lists", id, own),
+    settings("lists", id, fields),
     card(
-      "Missions of this faction's lists",
+      "Missions that can draw it",
       button([icon("add"), "New mission"], create, { "data-path": keyOf(["lists", id]) }),
-      links("missions", missions, "No mission draws on them yet."),
+      links("missions", "missions", missions) || hint("No mission asks for its faction and flags yet."),
     ),
   ];
   return [main];

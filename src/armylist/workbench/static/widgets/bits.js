@@ -58,6 +58,14 @@ export const showUnlessFocused = (value) => (box) => {
 
 export const hint = (...text) => h("p.hint", text);
 
+/** @param {string[]} notes */
+export const notesView = (notes) =>
+  notes.length > 0 &&
+  h(
+    "ul.notice.skipped.notes",
+    notes.map((note) => h("li", note)),
+  );
+
 export const table = (heads, ...rows) =>
   h(
     "table",
@@ -95,13 +103,3 @@ export function meter(chance, shown, style, saved) {
 
 /** @param {Choices} choices */
 export const options = (choices) => choices.map(([value, text]) => h("option", { key: value, value }, text));
-
-/** A menu that acts on a choice and then shows its label again.
- * @param {string} label @param {Choices} choices @param {(value: string) => unknown} act */
-export const addMenu = (label, choices, act, props = {}) =>
-  choices.length > 0 &&
-  h(
-    "select.adder",
-    { "aria-label": label, value: "", onchange: (event) => event.target.value && act(event.target.value), ...props },
-    options([["", `${label}…`], ...choices]),
-  );

@@ -3,8 +3,9 @@ import { allStats, at, choicesOf, editsFor, keyOf, nameOf, originOf, removal } f
 import { h } from "../core/dom.js";
 import { listed, toNumber } from "../core/format.js";
 import { app, set } from "../core/store.js";
-import { addMenu, iconButton, named, options } from "./bits.js";
+import { iconButton, named, options } from "./bits.js";
 import { NUMERIC, assign, box, field, number } from "./fields.js";
+import { addMenu } from "./menus.js";
 
 /** A list of words as chips, with `known` offered as one types. @param {string[]} known @returns {Control} */
 export const words =

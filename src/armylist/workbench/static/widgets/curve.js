@@ -1,5 +1,5 @@
 // A value over progress, or over another number: one number, or a curve whose points can be dragged, moved with the arrow keys or typed.
-import { at, editsFor, keyOf, originOf, stored } from "../core/campaign.js";
+import { at, editsFor, keyOf, originOf, progressEnd, stored } from "../core/campaign.js";
 import { h } from "../core/dom.js";
 import { ceiling, short, toNumber } from "../core/format.js";
 import { shownValue } from "../core/inputs.js";
@@ -16,16 +16,16 @@ export const peak = (weight) => (Array.isArray(weight) ? Math.max(...weight.map(
 export const stepFor = (top) => short(10 ** Math.floor(Math.log10(top / 50)));
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
-const outline = (points, x, y, { first, last } = app.state.inputs.progress) =>
+/** @param {string} name @returns {Input} */
+const inputOf = (name) => ({ ...app.state.inputs[name], ...(name === "progress" && { last: progressEnd() }) });
+const outline = (points, x, y, { first, last }) =>
   `M${[[first, points[0][1]], ...points, [last, points.at(-1)[1]]].map(([p, value]) => `${x(p)},${y(value)}`).join("L")}`;
 
 /** @param {Pair[]} points */
 export function sparkline(points) {
-  const line = outline(
-    points,
-    (p) => p * 0.4,
-    (value) => 14 - (12 * value) / (peak(points) || 1),
-  );
+  const axis = axisOf("progress", points);
+  const y = (value) => 14 - (12 * value) / (peak(points) || 1);
+  const line = outline(points, (p) => (p * 40) / axis.last, y, axis);
   return h("svg.spark", { viewBox: "0 0 40 16", "aria-hidden": "true" }, h("path", { d: line }));
 }
 
@@ -35,7 +35,7 @@ export const isCurve = (path) => Array.isArray(at(path));
 /** The part of an input's range that a plot shows. A long range is cut a little after the last point.
  * @param {string} along @param {Pair[]} points @returns {Input} */
 function axisOf(along, points) {
-  const input = app.state.inputs[along];
+  const input = inputOf(along);
   const [low, high] = [points[0][0], points[points.length - 1][0]];
   const end = input.last - input.first > 100 && high > 0 ? Math.ceil(ceiling(high * 1.2)) : input.last;
   const first = Math.min(input.first, low);
@@ -46,7 +46,7 @@ function axisOf(along, points) {
  * @param {Path} path @param {string} label @param {CurveOptions} [options] */
 export function numberOrCurve(path, label, { along = "progress", whole = false, placeholder, more } = {}) {
   const value = at(path);
-  const { first, last } = app.state.inputs[along];
+  const { first, last } = inputOf(along);
   if (!Array.isArray(value)) {
     const toCurve = () =>
       assign(

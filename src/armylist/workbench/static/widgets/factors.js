@@ -3,9 +3,10 @@ import { at, editsFor, keyOf, removal, stored } from "../core/campaign.js";
 import { h } from "../core/dom.js";
 import { offeredInputs, valuesOf } from "../core/inputs.js";
 import { app } from "../core/store.js";
-import { addMenu, iconButton } from "./bits.js";
+import { iconButton } from "./bits.js";
 import { isCurve, numberOrCurve, peak } from "./curve.js";
 import { NUMERIC, assign, box, errorsAt, numberFor, remove, revert } from "./fields.js";
+import { addMenu } from "./menus.js";
 
 const USUAL = { budget: 2000, number: 5 }; // where a new curve on a built-in input ends
 

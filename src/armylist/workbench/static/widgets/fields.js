@@ -4,7 +4,8 @@ import { h } from "../core/dom.js";
 import { toNumber } from "../core/format.js";
 import { app, drop, isSettled, set } from "../core/store.js";
 import { change, dropTyped, sendTyped, typedAt } from "../core/typed.js";
-import { iconButton, options } from "./bits.js";
+import { iconButton } from "./bits.js";
+import { menuOf } from "./menus.js";
 
 export { change };
 
@@ -102,17 +103,11 @@ export function pair(path, label, ends = [0, 100]) {
 
 /** @param {Path} path @param {string} label @param {Choices} choices @param {(value: string) => unknown} [act] */
 export const select = (path, label, choices, act = (value) => assign(path, value || undefined), value = at(path)) =>
-  h(
-    "select",
-    {
-      "aria-label": label,
-      "data-path": keyOf(path),
-      "data-origin": originOf(path),
-      value: value ?? "",
-      onchange: (event) => act(event.target.value),
-    },
-    options(choices),
-  );
+  menuOf(choices, String(value ?? ""), act, {
+    "aria-label": label,
+    "data-path": keyOf(path),
+    "data-origin": originOf(path),
+  });
 
 /** @type {Control} */
 export const tick = (path, label) =>

@@ -2,15 +2,7 @@
 import { h } from "../core/dom.js";
 import { meanText, percent, range, whole } from "../core/format.js";
 import { diffView } from "../dialogs/saving.js";
-import { card, hint, table } from "./bits.js";
-
-/** @param {string[]} notes */
-export const notesView = (notes) =>
-  notes.length > 0 &&
-  h(
-    "ul.notice.skipped.notes",
-    notes.map((note) => h("li", note)),
-  );
+import { card, hint, notesView, table } from "./bits.js";
 
 /** @param {ImportResult} result */
 export function resultView({ contents, units, lists, diff }) {

@@ -2,9 +2,10 @@
 import { KINDS, choicesOf, nameOf, parentsOf, stored } from "../core/campaign.js";
 import { h } from "../core/dom.js";
 import { assignOrAsk } from "../dialogs/naming.js";
-import { addMenu, iconButton, named } from "./bits.js";
+import { iconButton, named } from "./bits.js";
 import { words } from "./collections.js";
 import { select } from "./fields.js";
+import { addMenu } from "./menus.js";
 
 /** For the head of its page. @param {Path} path */
 export const basedOn = (path) =>

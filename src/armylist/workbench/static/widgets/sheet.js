@@ -2,7 +2,8 @@
 import { h } from "../core/dom.js";
 import { slug } from "../core/format.js";
 import { app, set } from "../core/store.js";
-import { addMenu, button, hint, options } from "./bits.js";
+import { button, hint, options } from "./bits.js";
+import { addMenu } from "./menus.js";
 
 const SHEETS_OPEN = 3; // the others are folded, unless they have a problem
 const USUAL = [

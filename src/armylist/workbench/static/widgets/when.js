@@ -3,8 +3,9 @@ import { at, editsFor, keyOf, originOf } from "../core/campaign.js";
 import { h } from "../core/dom.js";
 import { endsOf, offeredInputs, valuesOf } from "../core/inputs.js";
 import { app } from "../core/store.js";
-import { addMenu, iconButton } from "./bits.js";
+import { iconButton } from "./bits.js";
 import { NUMERIC, assign, assignAtOnce, boxes, field, numberFor, remove, revert, select } from "./fields.js";
+import { addMenu } from "./menus.js";
 
 /** @param {Path} path @param {Input} input @param {string} label */
 function ticks(path, input, label) {
