@@ -75,7 +75,7 @@ def met(me, name):
 def test_a_plain_mission_becomes_a_battle_and_plain_again(me):
     me.open("missions/raid")
     expect(me.field("Open the force of seed 1")).to_be_visible()
-    headings = ["Armies", "What the player meets", "Settings"]
+    headings = ["Armies", "Drawn by", "What the player meets", "Settings"]
     expect(me.page.locator("main h2")).to_have_text(headings)
     expect(me.field("Carry over").or_(me.field("Add a condition"))).to_have_count(0)
     me.field("Make it a battle").select_option("groups")

@@ -23,7 +23,14 @@ from ..formats.sheets.csv import SUFFIXES, EncodingError
 from ..formats.sheets.headers import named_sheet
 from ..formats.sheets.own.tables import HeaderMap, MissingColumnError, OwnTable
 from ..formats.sheets.reading import read_grids
-from ..runtime.errors import ArmylistError, CampaignError, Problem, collected_notes, RequestError, quote
+from ..runtime.errors import (
+    ArmylistError,
+    CampaignError,
+    Problem,
+    RequestError,
+    collected_notes,
+    quote,
+)
 from .bodies import PROBLEMS_SHOWN, Json, TablesRequest, Upload
 
 ROWS_SHOWN = 6  # under each row of headers, besides those with a problem

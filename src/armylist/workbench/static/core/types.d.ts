@@ -161,7 +161,12 @@ type Heir = SolvedWeight & { override: boolean; inherited_shown?: string };
 type Solved = SolvedWeight & { weight_before: Weight | null; others: { unit: string; share: Pair }[]; heirs: Heir[] };
 type BrokenRule = { text: string; status: string } & Record<"before" | "after", { shown: string }>;
 type OutcomeChange = Record<"mission" | "kind" | "subject" | "label" | "before" | "after" | "where", string>;
-type Charts = { charts: { name: string; spec: Props }[]; axis?: string; side_by_side?: string | null; units?: Record<"shown" | "met", number> };
+type Charts = {
+  charts: { name: string; spec: Props }[];
+  axis?: string;
+  side_by_side?: string | null;
+  units?: Record<"shown" | "met", number>;
+};
 
 /** The answer of each route. */
 interface Answers extends Record<"state" | "undo" | "redo" | "discard" | "resolve", State> {
