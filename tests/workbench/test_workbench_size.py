@@ -161,13 +161,15 @@ def test_the_report_can_be_of_the_filtered_missions(me, squads):
 
 def test_a_review_of_many_changes_can_be_filtered(me, squads, monkeypatch):
     compare = jobs.compare
-    monkeypatch.setattr(jobs, "compare", lambda *a, **k: compare(*a, **k, patterns=["*pod"]))
+    monkeypatch.setattr(jobs, "compare", lambda *a, **k: compare(*a, **k, patterns=["*pod", "s?"]))
     me.open("missions/pod")
     me.type("Supply budget", "30")
     me.click("Review and save")
-    me.job_shows(re.compile(r"\d+ changes in 1 mission\."), me.dialog)
-    me.field("Filter the outcomes").fill("chance u44")
-    expect(me.dialog.locator("tbody tr")).to_contain_text(["Chance of u44"])
+    me.job_shows(re.compile(r"\d+ changes in 11 missions\."), me.dialog)
+    rows = me.dialog.locator("tbody tr")
+    expect(rows.filter(has_text="Chance of u44")).to_contain_text("and in 10 other missions")
+    me.field("Filter the outcomes").fill("chance u44 s7")
+    expect(rows).to_have_text([re.compile("^s7Chance of u44")])
     me.field("Filter the outcomes").press("Enter")
     me.sees_status("Unsaved changes")
 

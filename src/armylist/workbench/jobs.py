@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ..analysis.check import run as checker
-from ..analysis.diff import compare, differing
+from ..analysis.diff import compare, differing, largest
 from ..analysis.grid import Grid
 from ..analysis.odds.battle_bounds import leaves
 from ..analysis.odds.cache import ROLLS
@@ -29,7 +29,7 @@ from .views import LiveOddsCache
 from .work import Snapshot
 
 SOLVING_ROLLS = 10_000
-CHANGES_SHOWN = 5_000
+CHANGES_SHOWN, CHANGES_SENT = 200, 5_000  # the page finds the rest by a filter
 
 
 def check(now: Snapshot, body: Empty) -> Json:
@@ -103,10 +103,13 @@ def outcomes(now: Snapshot, body: Empty) -> Json:
         _refuse_heavy(side, differing(old, new, with_own_forces(campaign, campaign.missions)))
     with collected_notes() as notes:
         changes = compare(old, new, now.task.step, disk=now.task.work.results)
+    also = {id(line.change): line.also for line in largest(changes, CHANGES_SHOWN)}
     shown = [
         {"mission": each.mission, "kind": each.kind, "subject": each.subject, "where": each.where}
         | dict(zip(("label", "before", "after"), each.words, strict=True))
-        for each in changes[:CHANGES_SHOWN]
+        | {"also": also.get(id(each))}
+        for number, each in enumerate(changes)
+        if number < CHANGES_SENT or id(each) in also
     ]
     more, missions = len(changes) - len(shown), len({each.mission for each in changes})
     return {"changes": shown, "more": more, "missions": missions, "notes": notes}

@@ -160,7 +160,9 @@ type SolvedWeight = { army: string; weight: Weight; shown?: string; met: boolean
 type Heir = SolvedWeight & { override: boolean; inherited_shown?: string };
 type Solved = SolvedWeight & { weight_before: Weight | null; others: { unit: string; share: Pair }[]; heirs: Heir[] };
 type BrokenRule = { text: string; status: string } & Record<"before" | "after", { shown: string }>;
-type OutcomeChange = Record<"mission" | "kind" | "subject" | "label" | "before" | "after" | "where", string>;
+type OutcomeChange = Record<"mission" | "kind" | "subject" | "label" | "before" | "after" | "where", string> & {
+  also: string | null; // null if only a filter shows it
+};
 type Charts = {
   charts: { name: string; spec: Props }[];
   axis?: string;

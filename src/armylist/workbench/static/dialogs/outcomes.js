@@ -6,10 +6,11 @@ import { h } from "../core/dom.js";
 import { sentence, whole } from "../core/format.js";
 import { set } from "../core/store.js";
 import { hint, notesView, table } from "../widgets/bits.js";
-import { LONG, longList } from "../widgets/long.js";
+import { filtered, firstOf } from "../widgets/long.js";
 import { progressOf } from "../widgets/progress.js";
 
 const SUBJECTS = { chance: "units", mean: "units", share: "units", army: "armies", list: "lists", mission: "missions" };
+const ROWS = 200;
 const HEADS = [["Mission"], ["What"], ["Saved", { class: "figure" }], ["Draft", { class: "figure" }], ["Where"]];
 
 /** @param {OutcomeChange} change */
@@ -19,12 +20,12 @@ function what({ mission, kind, subject, label }) {
   return sentence((kind === "chance" ? "chance of {}" : label).split("{}").join(name));
 }
 
-/** @param {OutcomeChange} change */
-function row(change) {
+/** @param {OutcomeChange} change @param {boolean} alone */
+function row(change, alone) {
   const { mission, before, after, where } = change;
   return h(
     "tr",
-    h("th", { scope: "row" }, nameOf("missions", mission)),
+    h("th", { scope: "row" }, nameOf("missions", mission), !alone && h("small", change.also)),
     h("td", what(change)),
     h("td.figure", before),
     h("td.figure", h("b", after)),
@@ -36,12 +37,15 @@ function row(change) {
 function changesView({ changes, more, missions, notes }) {
   const textsOf = (change) => [change.mission, nameOf("missions", change.mission), what(change)];
   const count = `${whole(changes.length + more)} changes in ${whole(missions)} mission${missions > 1 ? "s" : ""}.`;
+  const [found, filter] = filtered("outcomes", changes, textsOf);
+  const isFiltered = found.length < changes.length;
+  const [shown, showMore] = firstOf("outcomes", isFiltered ? found : found.filter(({ also }) => also !== null), ROWS);
+  const rest = more > 0 ? ` The filter searches the largest ${whole(changes.length)}.` : "";
+  const rows = shown.map((change) => row(change, isFiltered));
   return [
     notesView(notes),
-    changes.length > LONG && hint(count, more > 0 && ` The largest ${whole(changes.length)} are here.`),
-    changes.length
-      ? longList("outcomes", changes, textsOf, (shown) => table(HEADS, shown.map(row)), 200)
-      : hint("No outcome changes measurably."),
+    filter && [hint(count, !isFiltered && shown.length < changes.length && " These are the largest.", rest), filter],
+    changes.length ? [table(HEADS, rows), showMore] : hint("No outcome changes measurably."),
   ];
 }
 
