@@ -55,14 +55,16 @@ def over_seeds(roll: Callable[[int], object], rolls: int) -> Callable[[], None]:
     return job
 
 
-def best_times(*jobs: Callable[[], object], rounds: int = 15) -> list[float]:
+def best_times(
+    *jobs: Callable[[], object], rounds: int = 15, clock: Callable[[], float] = time.perf_counter
+) -> list[float]:
     """Each job's least time in seconds. The jobs take turns, so a busy spell slows them alike."""
     best = [float("inf")] * len(jobs)
     for _ in range(rounds):
         for i, job in enumerate(jobs):
-            start = time.perf_counter()
+            start = clock()
             job()
-            best[i] = min(best[i], time.perf_counter() - start)
+            best[i] = min(best[i], clock() - start)
     return best
 
 

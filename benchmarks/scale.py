@@ -8,27 +8,34 @@ import random
 import resource
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from multiprocessing import get_context
 from pathlib import Path
+from typing import NamedTuple
 
-from common import best_times, over_seeds, row
+from common import ARMY, ARMY_FILE, NAMES, best_times, over_seeds, row
+from squad_campaign import squad_campaign
 
 import armylist
+from armylist.authoring.edit.text.layout import dumps
 from armylist.cli import main as cli
 from workbench import WEIGHTS, workbench
 
-FACTIONS = 4  # of the usual campaign; each has 25 units, 5 armies and 5 missions
+SIZE = 4  # the usual one
 VIEW = {"mission": "m0_0", "progress": 30}
 
 
 def campaign_text(factions: int) -> str:
-    """Every fourth faction has the same numbers, so the work truly grows with the size."""
+    """Each faction has 25 units, 5 armies and 5 missions.
+
+    Every fourth has the same numbers, so the work truly grows with the size.
+    """
     lines = ["format = 1"]
     for f in range(factions):
-        rng = random.Random(f % FACTIONS)
+        rng = random.Random(f % SIZE)
         lines.append(f"[factions.f{f}]")
         for u in range(25):
             first = rng.choice([0, 0, 0, 20, 40])
@@ -46,6 +53,39 @@ def campaign_text(factions: int) -> str:
     return "\n".join(lines) + "\n"
 
 
+def battles_text(size: int) -> str:
+    return dumps(squad_campaign(schedules=10 * size, pods=8 * size))
+
+
+def copies_text(size: int) -> str:
+    """One battle. Its copies pass on supply, and some are left out."""
+    return f"""{ARMY_FILE.read_text(encoding="utf-8")}
+[missions.m]
+budget = {7_500 * size}
+armies.{ARMY} = 1
+groups.pod = {{ count = {25 * size}, chance_pct = 90 }}
+"""
+
+
+def inputs_text(size: int) -> str:
+    """One mission, with 120 combinations for each step of size, and other weights in each."""
+    return f"""{ARMY_FILE.read_text(encoding="utf-8")}
+[inputs]
+level.range = [1, {2 * size}]
+players.range = [1, 5]
+
+[armies.varied]
+extends = "{ARMY}"
+units.{NAMES[0]}.weight_by.level = [[1, 1], [{2 * size}, 3]]
+
+[missions.m]
+progress = [0, 11]
+budget = [[0, 600], [11, 900]]
+budget_by.players = [[1, 1], [5, 2]]
+armies.varied = 1
+"""
+
+
 def command(name: str, output: str, *flags: str) -> Callable[[Path], object]:
     return lambda path: cli([name, str(path), "-o", str(path.with_name(output)), *flags])
 
@@ -57,32 +97,54 @@ def check(path: Path) -> object:
     return run.check(load_source(path))
 
 
-JOBS: dict[str, tuple[Callable[[Path], object], int]] = {
-    "load": (armylist.load, 25),
-    "export json": (command("export", "out.json", "--to", "json", "--force"), 25),
-    "export xlsx": (command("export", "out.xlsx", "--to", "xlsx", "--force"), 1),
-    "check": (check, 1),
-    "report": (command("report", "out.html"), 1),
+def roll(path: Path) -> object:
+    return armylist.load(path).roll("m", seed=0)
+
+
+def odds(path: Path) -> object:
+    return armylist.odds(armylist.load(path), "m", samples=2_000)
+
+
+class Job(NamedTuple):
+    run: Callable[[Path], object]
+    rounds: int = 1
+    text: Callable[[int], str] = campaign_text
+    clock: Callable[[], float] = time.perf_counter
+
+
+export_json = command("export", "out.json", "--to", "json", "--force")
+JOBS = {
+    "load": Job(armylist.load, 25),
+    "export json": Job(export_json, 25),
+    "export xlsx": Job(command("export", "out.xlsx", "--to", "xlsx", "--force")),
+    "check": Job(check),
+    "report": Job(command("report", "out.html")),
+    "battles: load": Job(armylist.load, 3, battles_text, time.process_time),
+    "battles: export json": Job(export_json, 3, battles_text, time.process_time),
+    "battles: check": Job(check, 1, battles_text, time.process_time),
+    "copies: roll": Job(roll, 3, copies_text, time.process_time),
+    "copies: odds": Job(odds, 1, copies_text, time.process_time),
+    "inputs: check": Job(check, 1, inputs_text, time.process_time),
 }
 
 
-def measure(name: str, factions: int) -> tuple[float, int]:
+def measure(name: str, size: int) -> tuple[float, int]:
     """Seconds and peak memory."""
-    job, rounds = JOBS[name]
+    job, rounds, text, clock = JOBS[name]
     with tempfile.TemporaryDirectory() as folder, Path(folder, "log").open("w") as sys.stdout:
         path = Path(folder, "campaign.toml")
-        path.write_text(campaign_text(1), encoding="utf-8")
+        path.write_text(text(1), encoding="utf-8")
         job(path)
-        path.write_text(campaign_text(factions), encoding="utf-8")
+        path.write_text(text(size), encoding="utf-8")
         # Rounds of equal length, or the short ones would more often fall in a quiet spell.
-        repeats = 10 * FACTIONS // factions if rounds > 1 else 1
-        [took] = best_times(over_seeds(lambda _: job(path), repeats), rounds=rounds)
+        repeats = 10 * SIZE // size if rounds > 1 else 1
+        [took] = best_times(over_seeds(lambda _: job(path), repeats), rounds=rounds, clock=clock)
     return took / repeats, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 
 
-def alone(name: str, factions: int) -> tuple[float, int]:
+def alone(name: str, size: int) -> tuple[float, int]:
     with ProcessPoolExecutor(1, get_context("forkserver")) as process:  # its peak starts anew
-        return process.submit(measure, name, factions).result()
+        return process.submit(measure, name, size).result()
 
 
 @contextmanager
@@ -108,13 +170,13 @@ def calls(factions: int) -> Iterator[dict[str, Callable[[], object]]]:
 
 def main() -> int:
     met = []
-    with calls(FACTIONS) as usual, calls(10 * FACTIONS) as large:
+    with calls(SIZE) as usual, calls(10 * SIZE) as large:
         for name in usual:
             base, took = best_times(usual[name], large[name])
             target = 12 if name.startswith("workbench") else 1.5
             met.append(row(name, f"{took * 1e3:,.1f} ms", took / base, target))
     for name in JOBS:
-        (base, least), (took, peak) = alone(name, FACTIONS), alone(name, 10 * FACTIONS)
+        (base, least), (took, peak) = alone(name, SIZE), alone(name, 10 * SIZE)
         megabytes = peak / (1e6 if sys.platform == "darwin" else 1e3)
         met.append(row(name, f"{took:,.2f} s", took / base, 12))
         met.append(row("  its memory", f"{megabytes:,.0f} MB", peak / least, 10))

@@ -120,6 +120,23 @@ def test_a_unit_may_have_the_name_of_a_header(run):
     assert lists(written) == {"1": {"creep": 5}, "2": {"creep": 7, "boss": 1}}
 
 
+@pytest.mark.parametrize("none", ["", "-"])
+def test_a_unit_called_creep_may_be_in_no_wave(run, none):
+    written, _ = run(foes="Unit,Cost\ncreep,1\nboss,9\n", waves=f"Wave,Creep,boss\n1,{none},2\n")
+    assert lists(written) == {"1": {"boss": 2}}
+
+
+@pytest.mark.parametrize("cell", ["rat x1", "rat 7", "7 rat", "3x rat"])
+def test_a_count_that_is_also_a_units_id_is_refused(run, cell):
+    foes = "Unit,Cost\nrat,1\nx1,2\n7,3\n3x,4\n"
+    written, errors = run(foes=foes, waves=f"Wave,Enemies\n1,rat:2; x1:3; 7:1\n2,{cell}\n")
+    assert written is None and "waves.csv:B3: Enemies is ambiguous" in errors
+
+
+def test_a_nul_character_is_refused_by_line(run):
+    assert "foes.csv:3: is not UTF-8" in run(foes="Unit,Cost\nrat,1\nwolf\0,2\n")[1]
+
+
 def test_a_sum_or_a_decimal_is_no_candidate_for_a_unit(run):
     assert 'It could be: "imp".' in run(waves="Round,imp,pause,total\n1,2,0.5,2\n")[1]
 

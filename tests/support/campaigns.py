@@ -162,7 +162,7 @@ def _add_inputs(rng, made):
     for section, chance in zip(SECTIONS, (0.1, 0.07, 0.08, 0.2, 0.15), strict=True):
         for thing in made[section].values():
             thing |= _some(rng, when=(chance, _when(rng, budget=section != "missions")))
-            _drop_impossible_gate(thing)
+            _drop_impossible_gate(made[section].get(thing.get("extends"), {}) | thing)
     for rule in made.get("expect", ()):
         rule |= _some(rng, when=(0.3, _when(rng, budget=False)))
         _drop_impossible_gate(rule)

@@ -1,5 +1,6 @@
 """The start page, several open campaigns, and importing tables in the browser."""
 
+import shutil
 import tempfile
 import tomllib
 from base64 import b64encode
@@ -19,10 +20,15 @@ from armylist.formats.sources import load_source
 from armylist.workbench import app, bodies
 from armylist.workbench.server import listen
 from armylist.workbench.work import Work
+from support import mangle, team_tables
+from support.mangle import fuzz
+from support.paths import FIXTURES
 
 MONSTERS = "Monster,HP,Gold\nrat,5,4\nwolf,30,18\ntroll,200,90\n"
 WAVES = "Wave,rat,wolf,troll,Bonus\n1,10,,,20\n2,12,4,,35\n3,15,7,2,60\n"
 PRICES = "Unit,Cost\nrat,4\n"
+USUAL_HEADERS = ("Unit", "Cost", "List", "Count", "Units", "Unit: rat", "Stat: hp", "Skip", "Name")
+EITHER = (200, 422)
 RENAME = [{"op": "put", "path": ["name"], "value": "Mine"}]
 
 
@@ -43,7 +49,7 @@ def serve(file):
                 method = "GET" if body is None else "POST"
                 headers["Armylist-Campaign"] = tab
                 answer = client.request(method, route, json=body, headers=headers)
-                assert answer.status_code == status, answer.text
+                assert answer.status_code in (status if status == EITHER else [status]), answer.text
                 return answer.json()
 
             return ask
@@ -241,3 +247,69 @@ def test_a_page_saves_into_its_own_campaign_after_another_is_served(me, cli, fil
     me.type("Supply cost", "77")
     assert me.save()["units"]["thug"]["cost"] == 77
     assert Path("other/campaign.toml").read_bytes() == other
+
+
+def damaged_upload(rng):
+    """A team's tables or our own sheets, with the choices that the page offers."""
+    if (kind := rng.random()) < 0.25:
+        files = {
+            path.name: path.read_bytes() for path in sorted(FIXTURES.glob("format-2/sheets/*"))
+        }
+        name = rng.choice(sorted(files))
+        rows = rng.choice((mangle.mistyped, mangle.misplaced))(rng, files[name].decode())
+        files[name] = mangle.csv_text(rows).encode()
+        if rng.random() < 0.3:
+            del files[rng.choice(sorted(files))]
+    elif kind < 0.6:
+        files = team_tables.saved(rng, team_tables.tables(rng, *team_tables.game(rng)))
+    else:
+        files = team_tables.damaged_files(rng)
+    if rng.random() < 0.08:
+        name = rng.choice(sorted(files))
+        files[mangle.words(rng, name)] = files.pop(name) if rng.random() < 0.7 else files[name]
+    body = {"files": uploads(files)}
+    if rng.random() < 0.1:
+        body["encoding"] = rng.choice(("cp1252", "utf-16", "shift_jis", "gbk", "hex", "idna"))
+    return body
+
+
+@pytest.mark.slow
+def test_a_damaged_upload_is_refused_or_taken_as_its_preview_shows(serve, file, pytestconfig):
+    shutil.copy(FIXTURES / "format-2" / "campaign.toml", "battles.toml")
+    ask = serve(Path("battles.toml"))
+    battles = ask("start")["recent"][0]["key"]
+    files = uploads({"monsters.csv": team_tables.MONSTERS, "waves.csv": WAVES})
+    first = ask("tables", {"files": files})["result"]["number"]
+    waves = ask("take", {"result": first, "folder": "waves"})["key"]
+
+    def upload(rng):
+        body = damaged_upload(rng)
+        tab = battles if len(body["files"]) > 3 else waves
+        body |= {"onto": tab} if rng.random() < 0.4 else {}
+        answer = ask("tables", body, status=EITHER)
+        rows = [row for sheet in answer.get("sheets", ()) for row in sheet["rows"]]
+        headers = [cell["header"] for row in rows for cell in row["cells"] if cell["header"]]
+        if headers and rng.random() < 0.35:
+            ours = rng.choice((answer["headers"], USUAL_HEADERS, USUAL_HEADERS))
+            body["columns"] = {rng.choice(headers): rng.choice(ours) for _ in range(2)}
+            answer = ask("tables", body, status=EITHER)
+        assert tempfile.gettempdir() not in str(answer)
+        if not (result := answer.get("result")):
+            assert answer.get("message") or answer["problems"]
+            return "refused"
+        if result["has_lists"] and rng.random() < 0.03:
+            migrated = ask("migrate", {"result": result["number"]}, status=EITHER)
+            result = migrated.get("result", result)
+        if "onto" in body:
+            ask("take", {"result": result["number"]})
+            assert ask("diff", {}, tab)["diff"] == result["diff"]
+            assert not ask("discard", {}, tab)["dirty"]
+        else:
+            ask("take", {"result": result["number"], "folder": f"new{result['number']}"})
+            units = load_source(f"new{result['number']}").campaign.units.values()
+            assert [(u["id"], u["cost"]) for u in units] == [
+                (u["id"], u["cost"]) for u in result["units"]
+            ]
+        return "read"
+
+    fuzz(upload, pytestconfig)

@@ -61,10 +61,10 @@ def csv_grids(source: Path, encoding: str) -> list[CellGrid]:
 
 
 def _decoded(path: Path, content: bytes, encoding: str) -> str:
-    line = None
     try:
         if "\0" not in (text := content.decode(encoding)):
             return text.removeprefix("\ufeff")
+        line = text.count("\n", 0, text.index("\0")) + 1
     except UnicodeError as error:
         line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
     except (LookupError, ValueError):

@@ -129,6 +129,8 @@ class ListReader:
         table = self.table
         if at in table.mapped or re.search("id|type|key|name", normal(table.headers[at])):
             return False
+        if all(cell == "-" for cell in table.cells(at)):
+            return folded(plain(table.headers[at])) in map(folded, self.units)
         return table.is_numeric(at) and plain(table.cells(at)[0]) not in self.units
 
     def _counted_slots(self) -> list[UnitCells]:

@@ -18,6 +18,7 @@ _PARTS = [
     )
 ]
 _TWO_NUMBERS = re.compile(r"\d+ ?[*xX\u00d7 ] ?\d+")
+_MAY_COUNT = re.compile(r"\d+[xX]? \S+|\S+ [xX]?\d+")
 _LONGEST = 500
 
 
@@ -39,7 +40,14 @@ def _words(part: str, ids: Container[str]) -> list[str]:
     """Spaces part units too, where each word is clearly one."""
     words = part.split()
     clear = all(word in ids or re.fullmatch(r"[^:=*]+[:=*]\d+", word) for word in words)
-    return words if clear and part not in ids else [part]
+    if not clear or part in ids:
+        return [part]
+    if _MAY_COUNT.fullmatch(part) and not _TWO_NUMBERS.fullmatch(part):
+        raise CellError(
+            f"is ambiguous: {quote(part)} may be two units, or one with its count. "
+            "Write unit:count, with a comma between units."
+        )
+    return words
 
 
 def _unit(part: str, ids: Container[str]) -> tuple[str, int]:
