@@ -144,6 +144,8 @@ def test_charts_of_many_units_show_the_largest_or_those_asked_for(me, squads):
     expect(me.chart()).to_contain_text("Other units")
     names = me.chart().locator("text", has_text=re.compile(r"^u\d+$"))
     assert {"u44", "u30"} <= set(names.all_text_contents()) <= {f"u{n}" for n in range(22, 45)}
+    me.click("Chart all")
+    expect(me.page.locator(".axes")).to_contain_text("45 of 45 units are charted.")
     me.field("Filter the charted units").fill("u12")
     expect(me.page.locator(".axes")).to_contain_text("1 of 45 units are charted.")
     expect(me.chart()).not_to_contain_text("u44")
@@ -172,6 +174,26 @@ def test_a_review_of_many_changes_can_be_filtered(me, squads, monkeypatch):
     expect(rows).to_have_text([re.compile("^s7Chance of u44")])
     me.field("Filter the outcomes").press("Enter")
     me.sees_status("Unsaved changes")
+
+
+def test_a_large_result_of_tune_is_readable(me, file):
+    name, curve = "Leaders_" * 8, [[n, 1] for n in range(9)]
+    text = file.read_text(encoding="utf-8") + RULE
+    file.write_text(f'{text}[armies.long]\nname = "{name}"\nextends = "raiders"\n', "utf-8")
+    change = {"path": ["armies", "long", "units", "thug", "weight"], "before": curve}
+    answer = {"met": True, "rules": [], "proofs": [], "notes": [], "edits": []}
+    answer["changes"] = [change | {"after": [*curve[:4], [4, 7], *curve[5:]]}]
+    answer["side_effects"] = [{"message": f"Effect {n}"} for n in range(1500)]
+    me.page.route("**/api/tune", lambda request: request.fulfill(json=answer))
+    me.open("rules")
+    me.click("Tune the weights…")
+    me.click("Tune")
+    cells = me.dialog.locator("td")
+    expect(cells).to_have_text([name, "Thugs", "weight", "…, 1 at 4, …", "…, 7 at 4, …"])
+    assert cells.first.evaluate("(cell) => cell.scrollWidth <= cell.clientWidth")
+    me.dialog.get_by_text("1,495 more").click()
+    me.field("Filter the side effects").fill("1499")
+    expect(me.dialog.locator("details li")).to_have_text(["Effect 1499"])
 
 
 def test_the_demo_has_no_controls_for_size(me):

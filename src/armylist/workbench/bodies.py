@@ -105,7 +105,7 @@ class ChartsRequest(OddsRequest):
     axis: str = "progress"
     side_by_side: str | None = None
     stat: str | None = None  # whose total gets a chart
-    units: list[str] | None = None  # to chart, if not all
+    units: list[str] | None = None  # to chart, in place of the largest
 
 
 class TimelineRequest(BaseModel):

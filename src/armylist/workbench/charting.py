@@ -82,7 +82,7 @@ def charts(now: Snapshot, body: ChartsRequest) -> dict[str, Any]:
     fielded = [odds for course in courses.values() for odds in course.values() if odds]
     met = _by_supply(fielded)
     shown = [name for name in met if body.units is None or name in body.units]
-    shown = shown[:LARGEST_UNITS] if len(shown) > MOST_UNITS else shown
+    shown = shown[:LARGEST_UNITS] if body.units is None and len(met) > MOST_UNITS else shown
     left_out = {*met} - {*shown}
     supply = specs.supply_spent if axis.name == "number" else specs.supply_share
     made = [

@@ -2,17 +2,27 @@
 import { armiesOf } from "../core/battles.js";
 import { byName, entryName, nameOf, stored } from "../core/campaign.js";
 import { h } from "../core/dom.js";
-import { sentence } from "../core/format.js";
+import { sentence, whole } from "../core/format.js";
 import { app, solve, toast } from "../core/store.js";
 import { hint, notesView, table } from "../widgets/bits.js";
 import { longList } from "../widgets/long.js";
 import { close, open, checkbox } from "./dialog.js";
 
 const EFFECTS_SHOWN = 5;
+const POINTS_SHOWN = 5;
 const STALE = "The campaign has changed since this was solved, so the result no longer holds.";
 
-const shown = (value) =>
-  Array.isArray(value) ? value.map(([at, level]) => `${level} at ${at}`).join(", ") : `${value}`;
+/** Of a long curve, only the stretch that differs from the `other`. */
+function shown(value, other) {
+  if (!Array.isArray(value)) return `${value}`;
+  const texts = (points) => points.map(([at, level]) => `${level} at ${at}`);
+  const [own, others] = [texts(value), Array.isArray(other) ? texts(other) : []];
+  if (Math.max(own.length, others.length) <= POINTS_SHOWN) return own.join(", ");
+  const differs = (text) => !others.includes(text);
+  const [first, last] = [own.findIndex(differs), own.findLastIndex(differs)];
+  if (first < 0) return own.join(", ");
+  return [first > 0 && "…", ...own.slice(first, last + 1), last < own.length - 1 && "…"].filter(Boolean).join(", ");
+}
 
 function choices(held) {
   const armies = new Set(app.state.rule_missions.flat().flatMap(armiesOf));
@@ -58,8 +68,8 @@ const changeRow = ({ path, before, after }) =>
   h(
     "tr",
     describe(path).map((text) => h("td", text)),
-    h("td", shown(before)),
-    h("td", h("b", shown(after))),
+    h("td", shown(before, after)),
+    h("td", h("b", shown(after, before))),
   );
 
 const changeTable = (changes) => table([["In"], ["Of"], ["Value"], ["Before"], ["After"]], changes.map(changeRow));
@@ -79,7 +89,12 @@ function sideEffects(effects, hasNotes) {
     "div.notice.skipped",
     h("b", "Side effects outside the rules, largest first"),
     lines(effects.slice(0, EFFECTS_SHOWN)),
-    rest.length > 0 && h("details", h("summary", `${rest.length} more`), lines(rest)),
+    rest.length > 0 &&
+      h(
+        "details",
+        h("summary", `${whole(rest.length)} more`),
+        longList("side effects", rest, ({ message }) => [message], lines),
+      ),
   );
 }
 

@@ -7,12 +7,14 @@ import { declaredInputs, holds, inputsText, showValue, shownValue, whenText } fr
 import { latest, live } from "../core/live.js";
 import { missionFor, progressFor } from "../core/place.js";
 import { app, put, set } from "../core/store.js";
-import { hint, iconButton, options, showUnlessFocused } from "../widgets/bits.js";
+import { button, hint, iconButton, options, showUnlessFocused } from "../widgets/bits.js";
 import { charts } from "../widgets/charts.js";
+import { toggle } from "../widgets/collections.js";
 import { peak } from "../widgets/curve.js";
 import { largestFactor } from "../widgets/factors.js";
 import { filterBox } from "../widgets/long.js";
 import { menuOf } from "../widgets/menus.js";
+import { isOpen } from "../widgets/weight.js";
 import { matches } from "./shell.js";
 
 const DEFAULT_BUDGET = 1000; // for an army that no mission uses
@@ -75,15 +77,22 @@ export function chartsFor({ subject, view, edits }) {
     budget: axis === "budget" ? null : view.budget,
     inputs: Object.fromEntries(Object.entries(view.inputs).filter(([name]) => name !== axis && name !== choice)),
   };
+  const allUnits = ["charted units", subject];
   const [words, box] = filterBox("charted units");
-  const units = words.trim() ? matches("units", words) : null;
+  const units = words.trim() || isOpen(allUnits) ? matches("units", words) : null;
   const { shown = 0, met = 0 } = latest("charts")?.units ?? {};
   const which = units ? "" : ", those that take the most supply";
   const menus = [
     menu("Charts along", "axis", axis, numbers),
     menu("Side by side", "sideBySide", choice, ["", ...choices]),
     menu("Stat to chart", "stat", stat, allStats()),
-    (units || shown < met) && h("div.row", box, hint(`${shown} of ${met} units are charted${which}.`)),
+    (units || shown < met) &&
+      h(
+        "div.row",
+        box,
+        hint(`${shown} of ${met} units are charted${which}.`),
+        !words.trim() && button(units ? "Chart the largest" : "Chart all", () => toggle(allUnits), { class: "link" }),
+      ),
     view.group &&
       hint(`For ${rest.number ? `copy ${rest.number}` : "a copy"} of ${groupName(view.mission, view.group)}`),
   ];
