@@ -17,7 +17,8 @@ def force_requests(battle: ResolvedBattle) -> list[Request]:
         at_most = dict(force.request.at_most)
         for most, name, _ in limits:
             at_most[name] = min(most, at_most.get(name, most))
-        found.append(force.request._replace(at_most=tuple(sorted(at_most.items()))))
+        limited = tuple(sorted(at_most.items()))
+        found.append(force.request._replace(at_most=limited) if limits else force.request)
     return found
 
 

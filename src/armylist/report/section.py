@@ -43,7 +43,7 @@ class Sample:
         return inputs_line(self.request.inputs)
 
 
-class Row(NamedTuple):
+class BattleRow(NamedTuple):
     """A battle at one request, in a report with too many to chart."""
 
     progress: int
@@ -70,7 +70,7 @@ class Section:
     by_number: dict[str, dict[str, Spec]] = field(default_factory=dict)  # by a group's name
     stats: dict[str, Values] = field(default_factory=dict)  # each mean total, by progress
     samples: list[Sample] = field(default_factory=list)
-    row: Row | None = None
+    row: BattleRow | None = None
 
     @property
     def is_battle(self) -> bool:
@@ -167,7 +167,7 @@ def make_section(
 
 def _as_row(cache: OddsCache, plan: MissionViews, section: Section) -> Section:
     request = plan.fielding_base()
-    section.row = Row(request.progress, inputs_line(request.inputs), 0, [])
+    section.row = BattleRow(request.progress, inputs_line(request.inputs), 0, [])
     if odds := cache.odds(request):
         means = sorted(((n, u.mean) for n, u in odds.units.items()), key=lambda pair: -pair[1])
         common = [pair for pair in means[:UNITS_IN_A_ROW] if pair[1]]

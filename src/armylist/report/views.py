@@ -149,7 +149,7 @@ class MissionViews:
         if not isinstance(prepared, ResolvedBattle):
             return bool(prepared.candidates)
         forces = leaves(prepared.layout.source)
-        return any(self._cache.shared.of_force(each).candidates for each in forces)
+        return any(self._cache.shared.of_force(each.request).candidates for each in forces)
 
     def fielding_base(self) -> Request:
         """The defaults and the middle of the window, unless nothing can be fielded there."""
@@ -178,7 +178,7 @@ class MissionViews:
 
         def of(part: Layout | Source) -> object:
             if isinstance(part, OneForce):
-                return self._cache.shared.of_force(part)
+                return self._cache.shared.of_force(part.request)
             if isinstance(part, Layout):
                 return part.budget, part.limits, of(part.source)
             if isinstance(part, Groups):

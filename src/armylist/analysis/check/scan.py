@@ -141,10 +141,10 @@ class Scan:
     @cached_property
     def forces(self) -> list[tuple[ResolvedBattle, Resolved]]:
         """Each force that a battle may roll, with the most supply that it can be handed."""
-        shared, found = self.cache.shared, []
+        found = []
         for battle in self._laid_out:
-            requests = map(shared.reduced, force_requests(battle))
-            found += [(battle, shared.resolved(each)) for each in dict.fromkeys(requests)]
+            forces = map(self.cache.shared.of_force, force_requests(battle))
+            found += [(battle, each) for each in {id(each): each for each in forces}.values()]
         return found
 
     def steps(self) -> Iterator[tuple[ArmyStep, ArmyStep]]:

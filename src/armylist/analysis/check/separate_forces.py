@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...runtime.request import Request
 from ..odds.cache import OddsCache
 from ..odds.results import DOUBT, ROUGH_ROLLS, Odds
-from ..odds.separate import Part
+from ..odds.separate import BattlePart
 from .bounds import JUMP, MISS, OFTEN
 
 NEAR = DOUBT / 2  # the most by which a first look misjudges a chance or a share
@@ -49,11 +49,11 @@ def sound_battles(cache: OddsCache, requests: Sequence[Request]) -> set[Request]
     return parts.keys() - doubtful
 
 
-def _rough(cache: OddsCache, part: Part) -> RoughPart | None:
+def _rough(cache: OddsCache, part: BattlePart) -> RoughPart | None:
     return cache.layouts.answers.get(("rough", part.key), partial(_made, cache, part))
 
 
-def _made(cache: OddsCache, part: Part) -> RoughPart | None:
+def _made(cache: OddsCache, part: BattlePart) -> RoughPart | None:
     if part.force:
         return _of_force(cache.of(part.force, ROUGH_ROLLS))
     branches = [(each.chance, _rough(cache, each.part)) for each in part.branches]

@@ -32,15 +32,15 @@ class BattleCache:
     def __init__(self, index: Index) -> None:
         self.index = index
         self._resolved, self._samplers, self._alike = (Memo(REQUESTS_KEPT) for _ in range(3))
-        self._digests = Digests()
+        self._forces, self._digests = Memo(REQUESTS_KEPT), Digests()
         self._reads: dict[tuple[str | None, str | None], _Reads] = {}
 
     def resolved(self, request: Request) -> Resolved:
         return self._resolved.get(request, lambda: resolve(self.index, request))
 
-    def of_force(self, force: OneForce) -> Resolved:
-        """At the most supply that it can be handed."""
-        return self.resolved(self.reduced(force.request))
+    def of_force(self, request: Request) -> Resolved:
+        """For the request of a force in a layout, which many battles may share."""
+        return self._forces.of(request, lambda: self.resolved(self.reduced(request)))
 
     def sampler(self, army: ArmyCandidate) -> Sampler:
         return self._samplers.get(army.pool.problem, lambda: Sampler(require_can_sample(army).plan))

@@ -20,7 +20,7 @@ from .battles import BattleSample
 from .layout_cache import LayoutCache
 from .requests import BATTLE_FORCES, mixed, refuse_group
 from .results import ROUGH_ROLLS, Odds
-from .separate import Part, Parts
+from .separate import BattlePart, BattleParts
 from .separate_odds import MOST_COPIES, SeparateOdds
 
 ROLLS = 1_000
@@ -50,10 +50,10 @@ class OddsCache:
         self._rolled: dict[Hashable, Battles] = {}
         self._prepared: dict[Request, Prepared] = {}
         self._signatures: dict[ResolvedBattle, Hashable] = {}
-        self._parts: dict[ResolvedBattle, Part | None] = {}
+        self._parts: dict[ResolvedBattle, BattlePart | None] = {}
         self.shared = BattleCache(campaign)
         self.layouts = LayoutCache(self.shared)
-        self._part_maker, self._separate = Parts(self.layouts), SeparateOdds(self.of_army)
+        self._part_maker, self._separate = BattleParts(self.layouts), SeparateOdds(self.of_army)
         self.make_room()
 
     def make_room(self) -> None:
@@ -83,7 +83,7 @@ class OddsCache:
             found = self._prepared[request] = self.layouts.prepare(request)
         return found
 
-    def separate(self, step: Prepared) -> Part | None:
+    def separate(self, step: Prepared) -> BattlePart | None:
         """None unless it is a battle of separate forces."""
         if isinstance(step, Resolved):
             return None

@@ -39,6 +39,20 @@ class LayoutCache:
         """One answer serves every force with the same candidates."""
         return self.answers.get((question, self.shared.force_key(force.request)), work)
 
+    def choice_key(self, thing: Fielding, request: Request) -> Hashable:
+        """Equal for the same draw among missions. None if a reason could name the thing's keys."""
+
+        def plain() -> tuple[str, set[str]] | None:
+            options = thing["drawn_missions"]
+            if uses_of(options) or not all(each["weight"][0]["value"] for each in options):
+                return None
+            return repr(options), {"budget"}.union(*(self.uses(o["mission"]) for o in options))
+
+        if not (found := self._uses.of(thing, plain, "choice")):
+            return None
+        inputs = tuple([pair for pair in request.inputs if pair[0] in found[1]])
+        return found[0], request._replace(mission=None, group=None, inputs=inputs)
+
     def uses(self, mission: str) -> dict[str, Use]:
         """The marks alone."""
 
@@ -69,7 +83,8 @@ class _SharedBattle(ResolvedBattle):
         self._made.clear()  # so that every drawn mission comes through `_once`
         lay_out = partial(super()._source, thing, request, depth)
         if "drawn_missions" in thing:
-            return lay_out()
+            key = self._layouts.choice_key(thing, request)
+            return self._once((key, depth), lay_out) if key else lay_out()
         force = self._once(self._layouts.shared.force_key(request), lay_out)
         return cast(OneForce, force)._replace(request=request)
 

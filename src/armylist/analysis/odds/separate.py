@@ -4,7 +4,7 @@ A large game has a few hundred such forces and many thousands of battles. So the
 each force once, and roll none of those battles.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -22,14 +22,14 @@ class Branch(NamedTuple):
     chance: float
     name: str  # of the mission, or of the copy's group
     number: int
-    part: "Part"
+    part: "BattlePart"
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Part:
+class BattlePart:
     """A part of such a battle, which always fields: one `force`, or else some `branches`.
 
-    Parts with equal keys, in any campaigns, give the same units for every seed.
+    BattleParts with equal keys, in any campaigns, give the same units for every seed.
     """
 
     key: str
@@ -37,20 +37,14 @@ class Part:
     branches: Sequence[Branch] = ()
     is_choice: bool = False  # exactly one of its branches is drawn
 
-    def forces(self) -> Iterator[Resolved]:
-        if self.force:
-            yield self.force
-        for branch in self.branches:
-            yield from branch.part.forces()
 
-
-class Parts:
+class BattleParts:
     """Those of one campaign."""
 
     def __init__(self, layouts: LayoutCache) -> None:
         self._layouts, self._made = layouts, Memo(PARTS_KEPT)
 
-    def of(self, battle: ResolvedBattle) -> Part | None:
+    def of(self, battle: ResolvedBattle) -> BattlePart | None:
         """None unless its forces are separate."""
         request, layout = battle.request, battle.layout
         has_budget = request.budget is not None or layout.budget is not None
@@ -58,13 +52,18 @@ class Parts:
             return None
         return self._of_source(layout.source, handed=False)
 
-    def _of_drawn(self, layout: Layout, handed: bool) -> Part | None:
+    def _of_drawn(self, layout: Layout, handed: bool) -> BattlePart | None:
         if layout.limits:
             return None
         handed = handed or layout.budget is not None
         return self._made.of(layout, lambda: self._of_source(layout.source, handed), handed)
 
-    def _of_source(self, source: OneForce | MissionChoice | Groups, handed: bool) -> Part | None:
+    def _of_copy(self, source: OneForce | MissionChoice, handed: bool) -> BattlePart | None:
+        return self._made.of(source, lambda: self._of_source(source, handed), handed)
+
+    def _of_source(
+        self, source: OneForce | MissionChoice | Groups, handed: bool
+    ) -> BattlePart | None:
         """`handed` says that it gets a supply which is known without a roll."""
         if isinstance(source, OneForce):
             return self._of_force(source) if handed else None
@@ -78,19 +77,19 @@ class Parts:
             return None
         else:
             rows = [
-                (c.chance, c.group, c.number, self._of_source(c.source, c.budget is not None))
+                (c.chance, c.group, c.number, self._of_copy(c.source, c.budget is not None))
                 for c in source.copies
             ]
         branches = [Branch(chance, name, n, part) for chance, name, n, part in rows if part]
         if not branches or len(branches) < len(rows):
             return None
         key = digest([(*each[:3], each.part.key) for each in branches])
-        return Part(key, None, branches, isinstance(source, MissionChoice))
+        return BattlePart(key, None, branches, isinstance(source, MissionChoice))
 
-    def _of_force(self, force: OneForce) -> Part | None:
-        def make() -> Part | None:
+    def _of_force(self, force: OneForce) -> BattlePart | None:
+        def make() -> BattlePart | None:
             shared = self._layouts.shared
-            resolved = shared.of_force(force)
+            resolved = shared.of_force(force.request)
             if not resolved.candidates or shared.index._decaying & resolved.armies.keys():
                 return None
             made_from = [
@@ -99,6 +98,6 @@ class Parts:
                 else c
                 for c in resolved.candidates
             ]
-            return Part(digest((resolved.budget, made_from)), resolved)
+            return BattlePart(digest((resolved.budget, made_from)), resolved)
 
         return self._layouts.of_force("part", force, make)

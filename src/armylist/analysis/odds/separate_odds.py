@@ -16,7 +16,7 @@ from ...runtime.resolve import Resolved
 from .memo import Memo
 from .requests import of_list
 from .results import Failures, Odds, Spent, Spread, Total, margin, mix_totals, rolls_behind
-from .separate import Branch, Part
+from .separate import BattlePart, Branch
 from .stats import Histogram
 from .tally import SIZE, Feature
 
@@ -47,7 +47,7 @@ class SeparateOdds:
         self._of_army, self._sums = of_army, Memo(SUMS_KEPT)
 
     def of(
-        self, battle: Part, rolls: int, group: str | None = None, number: int | None = None
+        self, battle: BattlePart, rolls: int, group: str | None = None, number: int | None = None
     ) -> Odds | None:
         """Of the battle, or of a group's copies. None where only a sample will do."""
         try:
@@ -62,10 +62,10 @@ class SeparateOdds:
             return None
         return replace(odds, groups=_gathered((c.name, c.chance) for c in battle.branches))
 
-    def _kept(self, part: Part, rolls: int) -> Sums:
+    def _kept(self, part: BattlePart, rolls: int) -> Sums:
         return self._sums.get((part.key, rolls), partial(self._made, part, rolls))
 
-    def _made(self, part: Part, rolls: int) -> Sums:
+    def _made(self, part: BattlePart, rolls: int) -> Sums:
         if part.force:
             return self._of_force(part.force, rolls)
         if part.is_choice:
