@@ -19,7 +19,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, HTMLResponse, Response
 from starlette.routing import Mount, Route, Router
 from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ..authoring.drafts.draft import ConflictError, Draft
 from ..authoring.load.mistakes import InvalidCampaignError
@@ -99,9 +99,14 @@ class _ToCampaign:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         key = Headers(scope=scope).get("armylist-campaign")
         calls = await run_in_threadpool(self.campaigns.named, key)
-        await self.routes(calls)(scope, receive, send)
-        if scope["path"] == "/api/save":  # the demo may have become a copy
-            await run_in_threadpool(self.campaigns.remember, calls.draft)
+
+        async def sending(message: Message) -> None:
+            # After a save the demo may be a copy, which is noted before the page hears of it.
+            if scope["path"] == "/api/save" and message["type"] == "http.response.start":
+                await run_in_threadpool(self.campaigns.remember, calls.draft)
+            await send(message)
+
+        await self.routes(calls)(scope, receive, sending)
 
 
 def _campaign_routes(calls: DraftCalls) -> Router:

@@ -92,6 +92,18 @@ const isNamed = (kind, id, search) =>
 
 export const sidebar = () => remember("sidebar", [app.state, app.search, app.lists, location.hash], navigation);
 
+/** It searches anew, since Enter may come before the list is drawn. */
+function openFirst({ key }) {
+  if (key !== "Enter" || !app.search) return;
+  const firsts = Object.keys(KINDS).flatMap((kind) =>
+    matches(kind, app.search)
+      .slice(0, 1)
+      .map((id) => [kind, id]),
+  );
+  const best = firsts.find(([kind, id]) => isNamed(kind, id, app.search)) ?? firsts[0];
+  if (best) location.hash = linkTo(...best);
+}
+
 function navigation() {
   const link = (href, ...content) =>
     h("a", { key: href, href, "aria-current": href === (location.hash || "#/") && "page" }, content);
@@ -121,11 +133,6 @@ function navigation() {
     );
   }
   const hits = found.filter(({ ids }) => ids.length || !app.search);
-  const openFirst = (event) => {
-    if (event.key !== "Enter" || !app.search || !hits.length) return;
-    const best = hits.find(({ kind, ids }) => isNamed(kind, ids[0], app.search)) ?? hits[0];
-    location.hash = linkTo(best.kind, best.ids[0]);
-  };
   return h(
     "nav",
     { "aria-label": "Campaign" },
