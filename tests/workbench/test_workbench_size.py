@@ -15,7 +15,9 @@ from playwright.sync_api import expect
 import armylist
 from armylist.analysis.check import mission
 from armylist.analysis.met import met_in, spans_of
+from armylist.formats.sources import load_source
 from armylist.runtime.errors import CannotFieldError, RequestError, note
+from armylist.solve import places
 from armylist.solve.migrate import run as migration
 from armylist.workbench import jobs
 from armylist.workbench.battles import with_own_forces
@@ -253,6 +255,21 @@ def test_a_long_job_shows_its_progress_and_can_be_stopped(me, file, monkeypatch)
     expect(me.dialog).to_contain_text("Cancel stops it.")
     me.click("Cancel")
     wait_for(me, stopped)
+
+
+def test_finding_a_weight_stops_before_it_has_gone_over_every_mission(squads, file, monkeypatch):
+    missions, prepare = set(), places.prepare
+    monkeypatch.setattr(places, "prepare", lambda c, r: missions.add(r.mission) or prepare(c, r))
+
+    def tick(done, total):
+        if missions:
+            raise StaleError
+
+    with pytest.raises(StaleError):
+        jobs.adder.add(
+            load_source(file), "u1", ["troops"], jobs.aim_of(15, None, None), {}, {}, tick=tick
+        )
+    assert len(missions) == 1
 
 
 def test_a_migration_can_be_stopped(me, monkeypatch):

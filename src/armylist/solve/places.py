@@ -1,7 +1,7 @@
 """Where an army is fielded, and what its forces hold there. In a battle, the whole of it counts."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -107,12 +107,15 @@ def with_seeds(places: list[ArmyUse], first: int, rolls: int) -> Iterator[tuple[
         first += count
 
 
-def places_of(shared: BattleCache, army: str, entry: str, pins: Pins) -> list[ArmyUse]:
+def places_of(
+    shared: BattleCache, army: str, entry: str, pins: Pins, step_done: Callable[[], object]
+) -> list[ArmyUse]:
     """Each request of the army's missions in which the entry can appear."""
     campaign, places = shared.index, list[ArmyUse]()
     reason: object = "no mission of that army is in play under --set"
     for mission in (name for name in campaign.missions if army in armies_of(campaign, name)):
         found = []
+        step_done()
         for request in Grid([campaign], mission, pins, even=True).requests:
             for each in _offers(shared, step := prepare(campaign, request), army):
                 if isinstance(each, Reason):

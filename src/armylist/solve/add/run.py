@@ -1,6 +1,6 @@
 """Adding a unit to armies and their heirs, and measuring the result."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
@@ -132,11 +132,15 @@ def add(
     shapes = {army: _shape(source, army, unit) for army in armies}
     trial = with_weights(shapes)
     heirs, shared = _heirs(trial, unit, armies), BattleCache(trial.campaign)
-    places = {army: places_of(shared, army, unit, pins) for army in armies}
+
+    def at(done: int) -> Callable[[], object]:
+        return lambda: tick and tick(done, len(armies))
+
+    places = {army: places_of(shared, army, unit, pins, at(0)) for army in armies}
     absent = {}
     for heir in heirs:
         try:
-            places[heir] = _places_of_heir(trial, shared, heir, unit, pins)
+            places[heir] = _places_of_heir(trial, shared, heir, unit, pins, at(0))
         except CannotFieldError as error:
             absent[heir] = str(error)
     weights = Weights(shared, unit, aim, places, shapes, heirs, tick)
@@ -146,7 +150,7 @@ def add(
     before, after = BattleCache(source.campaign), BattleCache(new.campaign)
 
     def outcome(army: str, old: BattleCache | None) -> tuple[float, list[OtherUnit], bool, str]:
-        found = places_of(after, army, unit, pins)
+        found = places_of(after, army, unit, pins, at(len(armies)))
         reached, others = _confirm(old, after, found, unit, aim)
         if weights.meets(army, reached):
             return reached, others, True, ""
@@ -204,13 +208,18 @@ def _heirs(source: SourceCampaign, unit: str, armies: list[str]) -> dict[str, st
 
 
 def _places_of_heir(
-    source: SourceCampaign, shared: BattleCache, heir: str, unit: str, pins: Pins
+    source: SourceCampaign,
+    shared: BattleCache,
+    heir: str,
+    unit: str,
+    pins: Pins,
+    step_done: Callable[[], object],
 ) -> list[ArmyUse]:
     if (other := source.file.armies[heir].units[unit].unit) not in (None, unit):
         raise CannotFieldError(f"Its entry {unit} is for {other}.")
     if not any(heir in armies_of(source.campaign, name) for name in source.campaign.missions):
         raise CannotFieldError("No mission uses it.")
-    return places_of(shared, heir, unit, pins)
+    return places_of(shared, heir, unit, pins, step_done)
 
 
 def _confirm(

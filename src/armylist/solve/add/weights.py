@@ -153,14 +153,14 @@ class Weights:
         return self._measure([army], self._factors({}), ROLLS)
 
     def _measure(self, armies: Sequence[str], factors: dict[str, float], rolls: int) -> float:
-        if self.tick:
-            self.tick(len(self._found), len(self.places))
         places = [place for army in armies for place in self.places[army]]
         unit, cost = self.unit, self.shared.index.units[self.unit]["cost"]
-        values = [
-            place.roll(self.shared, seeds, unit, factors).measure(self.aim.measure, unit, cost)
-            for place, seeds in with_seeds(places, 0, rolls)
-        ]
+        values = []
+        for place, seeds in with_seeds(places, 0, rolls):
+            if self.tick:
+                self.tick(len(self._found), len(self.places))
+            counts = place.roll(self.shared, seeds, unit, factors)
+            values.append(counts.measure(self.aim.measure, unit, cost))
         return fmean(values, [place.times for place in places])
 
 
