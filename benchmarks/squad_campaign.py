@@ -74,10 +74,22 @@ def squad_campaign(schedules: int = 818, pods: int = 285) -> dict[str, Any]:
 
 
 def squad_text(edit: str = "") -> str:
-    """`edit` is "pod" for one pod's size, or "weight" for a weight that two armies inherit."""
+    """`edit` is "pod" for one pod's size, or "weight" for a weight that two armies inherit.
+
+    "rule" adds a rule on that weight's unit, which five missions break.
+    """
     campaign = squad_campaign()
+    unit, entry = next(iter(campaign["armies"]["followers0"]["units"].items()))
     if edit == "pod":
         campaign["missions"]["pod1"]["budget"] += 1
     if edit == "weight":
-        next(iter(campaign["armies"]["followers0"]["units"].values()))["weight"][5][1] += 5
+        entry["weight"][5][1] += 5
+    if edit == "rule":
+        missions = [
+            name
+            for name, each in campaign["missions"].items()
+            if any("pod1" in group.get("missions", ()) for group in each.get("groups", {}).values())
+        ]
+        rule = {"mission": missions[:5], "unit": unit, "progress": [4, 6], "chance_pct": [0, 30]}
+        campaign["expect"] = [rule]
     return dumps(campaign)

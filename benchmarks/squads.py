@@ -1,4 +1,4 @@
-"""Load and `check` of a campaign with 818 missions of pods. Each is a whole command."""
+"""Whole commands on a campaign with 818 missions of pods."""
 
 import sys
 import tempfile
@@ -13,19 +13,25 @@ BASELINE_ROLLS = 10_000
 
 def main() -> int:
     [base] = best_times(over_seeds(baseline, BASELINE_ROLLS), rounds=3)
-    print(f"A baseline roll takes {base / BASELINE_ROLLS * 1e6:.0f} us. Ratios are to the targets.")
+    print(f"A baseline roll takes {base / BASELINE_ROLLS * 1e6:.0f} us.")
     met = []
     with tempfile.TemporaryDirectory() as folder:
         runner = Runner(ROOT / "src", Path(folder))
+        Path(folder, "old.toml").write_text(squad_text(), encoding="utf-8")
         for name, edit, line, seconds in (
             ("load and roll", "", "roll game.toml --mission pod1 --progress 5", 3),
             ("check, empty cache", "", "check game.toml", 120),
             ("check, one pod edited", "pod", "check game.toml", 10),
             ("check, one weight edited", "weight", "check game.toml", 10),
+            ("diff of that weight", "weight", "diff old.toml game.toml", None),
+            ("report, empty cache", "", "report game.toml -o report.html", None),
+            ("tune of five missions", "rule", "tune game.toml", None),
         ):
             Path(folder, "game.toml").write_text(squad_text(edit), encoding="utf-8")
             took = runner.time(line, empty=not edit)
-            met.append(row(name, f"{took:.1f} s", took / seconds, 1))
+            rolls = BASELINE_ROLLS / base
+            met.append(row(name, f"{took:.1f} s", took * rolls, seconds and round(seconds * rolls)))
+        met.append("1 of 1 rule held" in runner.printed)
     return 0 if all(met) else 1
 
 
