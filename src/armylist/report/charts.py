@@ -4,17 +4,16 @@ Given `saved`, a chart draws that version as dashed lines over the other. Its pa
 know both campaigns. A course is by the values of `axis`.
 """
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from math import ceil
 from typing import Any
 
-from ..analysis.odds.results import ABSENT, Odds, Spread
+from ..analysis.odds.results import ABSENT, Odds
 from ..analysis.windows import Kind
 from ..analysis.wording import percent, ranges
-from .labels import fitted, line_text
+from .labels import fitted
 from .layers import (
     COLOUR,
     HOVER,
@@ -23,13 +22,11 @@ from .layers import (
     Spec,
     Values,
     frame,
-    gaps,
     hover,
     key,
     layer,
     number,
     panel_width,
-    panels_of,
     path,
     percent_axis,
     row_axis,
@@ -38,11 +35,11 @@ from .layers import (
     x_axis,
 )
 from .palette import NEUTRAL, Palette, Swatch
+from .plots import Parts, chance_rows, filled_rows, gaps_of, odds_in, stacked_bands, values_of
 from .series import PROGRESS, Axis, Course, Trade
 
 WIDE, HALF = 960, 480
 FULL_ROWS = "Each row runs from 0% to 100%"
-Parts = Callable[[Odds], Mapping[str, float]]
 
 
 def supply_share(
@@ -59,7 +56,7 @@ def supply_share(
 
     swatches = _swatches(palette, "units", shares, course, saved)
     words = "Supply share by unit", "The part of the budget that each unit takes, on average"
-    return _stack(
+    return stacked_bands(
         words, swatches, shares, axis, course, saved, width, max(height, 15 * len(swatches))
     )
 
@@ -81,7 +78,7 @@ def supply_spent(
     swatches = _swatches(palette, "units", supply, course, saved)
     words = "Supply by unit", "The supply that each unit takes, on average"
     height = max(200, 15 * len(swatches))
-    return _stack(words, swatches, supply, axis, course, saved, width, height, shares=False)
+    return stacked_bands(words, swatches, supply, axis, course, saved, width, height, shares=False)
 
 
 def army_mix(
@@ -97,19 +94,21 @@ def army_mix(
 
     A battle may hold several armies and lists at once, so their chances are rows, and not a stack.
     """
-    if any(odds.failures for odds in _seen(course, saved)):
-        names = {name for odds in _seen(course, saved) for name in odds.armies}
+    if any(odds.failures for odds in odds_in(course, saved)):
+        names = {name for odds in odds_in(course, saved) for name in odds.armies}
         kinds = {name: palette.kind_of(name) for name in sorted(names)}
         ordered = sorted(kinds, key=lambda name: palette[kinds[name], name].order)
         swatches = {name: palette[kinds[name], name] for name in ordered}
         title = " and ".join(sorted(set(kinds.values()))).capitalize() or "Armies"
         words = f"{title} fielded", f"The chance of at least one force from each. {FULL_ROWS}"
-        return _chances(words, swatches, lambda odds: odds.armies, axis, course, saved, width)
+        return chance_rows(words, swatches, lambda odds: odds.armies, axis, course, saved, width)
     swatches = _swatches(palette, kind, lambda odds: odds.armies, course, saved)
     one = "list" if kind == "lists" else "army"
     words = f"{one.title()} mix", f"The chance that each {one} is picked"
     height = max(170, 15 * len(swatches)) if len(swatches) > 1 else 70
-    return _stack(words, swatches, lambda odds: odds.armies, axis, course, saved, width, height)
+    return stacked_bands(
+        words, swatches, lambda odds: odds.armies, axis, course, saved, width, height
+    )
 
 
 def chance_to_appear(
@@ -128,7 +127,7 @@ def chance_to_appear(
 
     swatches = _swatches(palette, "units", chances, course, saved)
     words = "Chance to appear", f"The chance of at least one. {FULL_ROWS}", "Chance"
-    return _rows(words, swatches, chances, text, axis, course, saved, width)
+    return filled_rows(words, swatches, chances, text, axis, course, saved, width)
 
 
 def group_copies(
@@ -144,7 +143,7 @@ def group_copies(
     def text(odds: Odds, name: str) -> str:
         return f"{round(odds.groups.get(name, 0), 2):g}"
 
-    every = [odds.groups for odds in _seen(course, saved)]
+    every = [odds.groups for odds in odds_in(course, saved)]
     swatches = _plain_swatches(labels, [labels, *every])
     most = {name: max([1, *(ceil(each.get(name, 0)) for each in every)]) for name in swatches}
 
@@ -152,7 +151,7 @@ def group_copies(
         return {name: mean / most[name] for name, mean in odds.groups.items()}
 
     words = "Groups", "The average number of copies fielded. Each row has its own scale", "Copies"
-    return _rows(words, swatches, heights, text, axis, course, saved, width)
+    return filled_rows(words, swatches, heights, text, axis, course, saved, width)
 
 
 def drawn_missions(
@@ -164,16 +163,16 @@ def drawn_missions(
     width: int = WIDE,
 ) -> Spec:
     """For a battle. `labels` names missions, and may hold more than it draws."""
-    swatches = _plain_swatches(labels, [odds.missions for odds in _seen(course, saved)])
+    swatches = _plain_swatches(labels, [odds.missions for odds in odds_in(course, saved)])
     words = "Drawn missions", f"The chance that each is drawn at least once. {FULL_ROWS}"
-    return _chances(words, swatches, lambda odds: odds.missions, axis, course, saved, width)
+    return chance_rows(words, swatches, lambda odds: odds.missions, axis, course, saved, width)
 
 
 def budget_fit(
     course: Course, *, axis: Axis = PROGRESS, saved: Course | None = None, width: int = HALF
 ) -> Spec:
     def miss(of: Course) -> Values:
-        return _values(of, lambda odds: odds.spent.miss)
+        return values_of(of, lambda odds: odds.spent.miss)
 
     line, before = miss(course), [miss(saved)] if saved else []
     top = 1.1 * max(0.03, *(value or 0 for each in (line, *before) for value in each.values()))
@@ -181,7 +180,7 @@ def budget_fit(
     shown = {p: f"{o.spent.mean:,.0f} of {o.budget:,}" for p, o in course.items() if o}
     tips = {"label": "Supply", "y": 0, "y2": top, "p": [*shown], "shown": [*shown.values()]}
     layers = [
-        *_gaps(axis, course, x),
+        *gaps_of(axis, course, x),
         *_filled_line(axis, line, x, y),
         saved_lines(axis, before, x, y),
         hover(axis, course, [tips], x, y, "Spent"),
@@ -191,14 +190,14 @@ def budget_fit(
 
 
 def force_size(course: Course, *, axis: Axis = PROGRESS, width: int = WIDE) -> Spec:
-    line = _values(course, lambda odds: sum(spread.mean for spread in odds.units.values()))
+    line = values_of(course, lambda odds: sum(spread.mean for spread in odds.units.values()))
     top = 1.1 * max(1, *(value or 0 for value in line.values()))
     x = x_axis(axis, course)
     y = number("y", scale={"domain": [0, top]}, axis={"title": None, "tickCount": 3})
     shown = {p: f"{line[p]:,.1f}, at a budget of {o.budget:,}" for p, o in course.items() if o}
     tips = {"label": "Units", "y": 0, "y2": top, "p": [*shown], "shown": [*shown.values()]}
     layers = [
-        *_gaps(axis, course, x),
+        *gaps_of(axis, course, x),
         *_filled_line(axis, line, x, y),
         hover(axis, course, [tips], x, y, "Average"),
     ]
@@ -216,7 +215,7 @@ def stat_total(
     """One stat, added up over a force: a line for the mean, in a band for the usual range."""
 
     def line(of: Course, n: int) -> Values:
-        return _values(of, lambda odds: stat_figures(odds, stat)[n])
+        return values_of(of, lambda odds: stat_figures(odds, stat)[n])
 
     mean, low, high = (line(course, n) for n in range(3))
     before = [line(saved, 0)] if saved else []
@@ -230,7 +229,7 @@ def stat_total(
     tips = {"label": stat, **ends, "p": [*shown], "shown": [*shown.values()]}
     band = {"type": "area", "style": "first", "opacity": 0.18}
     layers = [
-        *_gaps(axis, course, x),
+        *gaps_of(axis, course, x),
         layer([path(axis, y=high, y2=low)], band, x=x, y=y, y2={"field": "y2"}),
         layer([path(axis, y=mean)], {"type": "line", "style": "first"}, x=x, y=y),
         saved_lines(axis, before, x, y),
@@ -397,95 +396,11 @@ def timeline(
     return frame(kind.title(), note, layers, WIDE, (ROW - 4) * count, LABELS, 120)
 
 
-def _seen(*courses: Course | None) -> list[Odds]:
-    return [odds for course in courses if course for odds in course.values() if odds]
-
-
 def _plain_swatches(labels: Mapping[str, str], seen: Sequence[Iterable[str]]) -> dict[str, Swatch]:
     """One colour for all, since a group or a mission has none of its own."""
     names = {name for each in seen for name in each}
     ordered = [*(name for name in labels if name in names), *sorted(names - labels.keys())]
     return {name: Swatch(labels.get(name, name), NEUTRAL, "", (0, 0)) for name in ordered}
-
-
-def _chances(
-    words: tuple[str, str],
-    swatches: Mapping[str, Swatch],
-    parts: Parts,
-    axis: Axis,
-    course: Course,
-    saved: Course | None,
-    width: int,
-) -> Spec:
-    def text(odds: Odds, name: str) -> str:
-        chance = parts(odds).get(name, 0)
-        return odds.shown(Spread([1 - chance, chance], 0, 0, 1))
-
-    return _rows((*words, "Chance"), swatches, parts, text, axis, course, saved, width)
-
-
-def _rows(
-    words: tuple[str, str, str],
-    swatches: Mapping[str, Swatch],
-    parts: Parts,
-    text: Callable[[Odds, str], str],
-    axis: Axis,
-    course: Course,
-    saved: Course | None,
-    width: int,
-) -> Spec:
-    """A row for each swatch, filled by its part of 1. `words`: the title, note and value name."""
-
-    def tops(of: Course, n: int, name: str) -> Values:
-        return {
-            p: None if value is None else n + 0.92 - 0.84 * value.get(name, 0)
-            for p, value in (figures if of is course else earlier).items()
-        }
-
-    figures, earlier = (
-        {p: parts(odds) if odds else None for p, odds in each.items()}
-        for each in (course, saved or {})
-    )
-    count = max(len(swatches), 1)
-    x, y, foot = x_axis(axis, course), row_axis("y", count), {"field": "y2"}
-    panels = runs(axis, course, course) if axis.panels else [{}]
-    across = {"x": x, "x2": {"field": "x2"}} if axis.panels else {}
-    rows, tracks, tips, spans = [], [], [], []
-    noise = max((odds.error for odds in _seen(course)), default=0) + 0.005
-    for n, (name, swatch) in enumerate(swatches.items()):
-        seen = {p: each.get(name, 0) for p, each in figures.items() if each is not None}
-        shown = {p: text(odds, name) for p, odds in course.items() if odds}
-        track = {"y": n + 0.08, "y2": n + 0.92}
-        tracks += [{**track, **ends} for ends in panels]
-        rows.append(
-            {**track, "n": n, "colour": swatch.colour, **path(axis, y=tops(course, n, name))}
-        )
-        tips.append({**track, "label": swatch.label, "p": [*shown], "shown": [*shown.values()]})
-        spans.append({"y": n + 0.5, "text": line_text([*seen.values()], [*shown.values()], noise)})
-    left, right = LABELS, 170 if width > 700 else 150
-    beside = {"type": "text", "style": "muted", "align": "left", "x": width - left - right + 12}
-    before = [tops(saved, n, name) for n, name in enumerate(swatches)] if saved else []
-    layers = [
-        layer(tracks, {"type": "rect", "style": "track"}, y=y, y2=foot, **across),
-        layer(rows, {"type": "area"}, x=x, y=y, y2=foot, color=COLOUR, detail=number("n")),
-        layer(
-            rows,
-            {"type": "line", "style": "muted", "strokeWidth": 0.6},
-            x=x,
-            y=y,
-            detail=number("n"),
-        ),
-        *_gaps(axis, course, x),
-        saved_lines(axis, before, x, y),
-        layer(spans, beside, y=y, text={"field": "text"}),
-        *key([*swatches.values()], 18 - left, ROW + 4),
-        hover(axis, course, tips, x, y, words[2]),
-    ]
-    return frame(*words[:2], layers, width, (ROW + 4) * count, left, right)
-
-
-def _values(course: Course, value: Callable[[Odds], float]) -> Values:
-    return {p: value(odds) if odds else None for p, odds in course.items()}
 
 
 def _filled_line(axis: Axis, line: Values, x: Spec, y: Spec) -> list[Spec]:
@@ -498,95 +413,9 @@ def _filled_line(axis: Axis, line: Values, x: Spec, y: Spec) -> list[Spec]:
     ]
 
 
-def _gaps(axis: Axis, course: Course, x: Spec) -> list[Spec]:
-    return gaps(axis, course, {p for p, odds in course.items() if odds is None}, x)
-
-
 def _swatches(
     palette: Palette, kind: Kind, parts: Parts, *courses: Course | None
 ) -> dict[str, Swatch]:
-    every = [parts(odds) for odds in _seen(*courses)]
+    every = [parts(odds) for odds in odds_in(*courses)]
     names = {name for each in every for name, value in each.items() if value}
     return {n: palette[kind, n] for n in sorted(names, key=lambda n: palette[kind, n].order)}
-
-
-def _levels(course: Course, parts: Parts, names: Iterable[str]) -> list[Values]:
-    """The floor, then the top of each band."""
-    values = {p: parts(odds) for p, odds in course.items() if odds}
-    levels = [_values(course, lambda _: 0.0)]
-    for name in names:
-        below = levels[-1].items()
-        levels.append({p: None if y is None else y + values[p].get(name, 0) for p, y in below})
-    return levels
-
-
-def _stack(
-    words: tuple[str, str],
-    swatches: Mapping[str, Swatch],
-    parts: Parts,
-    axis: Axis,
-    course: Course,
-    saved: Course | None,
-    width: int,
-    height: int,
-    *,
-    shares: bool = True,
-) -> Spec:
-    levels = _levels(course, parts, swatches)
-    before = _levels(saved, parts, swatches) if saved else []
-    top = max(1.0, *(y or 0 for level in levels[-1:] + before[-1:] for y in level.values()))
-    x, y = x_axis(axis, course), percent_axis("y", top)
-    if not shares:
-        y["axis"]["format"] = ",~r" if top < 1e5 else "~s"
-    plot = width - 52 - LABELS
-    bands, tips, labels = [], [], []
-    for n, swatch in enumerate(swatches.values()):
-        low, high = levels[n], levels[n + 1]
-        bands.append({"n": n, "colour": swatch.colour, **path(axis, y=high, y2=low)})
-        edges = {p: (low[p] or 0, high[p] or 0) for p in course}
-        seen = {p: edge for p, edge in edges.items() if edge[1] > edge[0]}
-        tips.append(
-            {
-                "label": swatch.label,
-                "p": [*seen],
-                "y": [round(a, 3) for a, _ in seen.values()],
-                "y2": [round(b, 3) for _, b in seen.values()],
-                "shown": [percent(b - a) if shares else f"{b - a:,.0f}" for a, b in seen.values()],
-            }
-        )
-        reach = int((3.2 * len(swatch.label) + 4) * (max(course) - min(course) + 1) / plot + 0.5)
-        spots = [_tallest_box(edges, panel, reach) for panel in panels_of(axis, course)]
-        if (spot := max(filter(None, spots), default=None)) and spot[0] * height / top >= 10:
-            labels.append({"x": spot[1], "y": spot[2], "label": swatch.label, "colour": swatch.ink})
-    area = {"type": "area", "style": "band"}
-    layers = [
-        *_gaps(axis, course, x),
-        layer(bands, area, x=x, y=y, y2={"field": "y2"}, color=COLOUR, detail=number("n")),
-        saved_lines(axis, before[1:], x, y),
-        layer(
-            labels,
-            {"type": "text", "fontSize": 11},
-            x=x,
-            y=y,
-            text={"field": "label"},
-            color=COLOUR,
-        ),
-        *key([*swatches.values()][::-1], plot + 22, min(20, height / max(len(swatches), 1))),
-        hover(axis, course, tips, x, y, "Share" if shares else "Supply"),
-    ]
-    return frame(*words, layers, width, height, 52, LABELS)
-
-
-def _tallest_box(
-    edges: Mapping[int, tuple[float, float]], points: Sequence[int], reach: int
-) -> tuple[float, int, float] | None:
-    """Of those in a band that run `reach` to either side: its height and its centre."""
-    boxes = []
-    for p in (p for p in points if points[0] + reach <= p <= points[-1] - reach):
-        start, end = bisect_right(points, p - reach) - 1, bisect_left(points, p + reach)
-        near = [edges[q] for q in points[start : end + 1]]
-        low, high = max(a for a, _ in near), min(b for _, b in near)
-        boxes.append((high - low, p, (low + high) / 2))
-    middle = (points[0] + points[-1]) / 2
-    far = 1e4 * (points[-1] - points[0] + 1) / len(points)
-    return max(boxes, key=lambda box: box[0] - abs(box[1] - middle) / far, default=None)

@@ -6,31 +6,24 @@ This imports no numeric library, so that a check whose results are all kept star
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import pairwise
 from math import sqrt
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...authoring.load.spans import KeyPath
 from ...runtime.campaign import Prepared
 from ...runtime.context import Context
 from ...runtime.format import NO_LIMIT
-from ...runtime.layout import OneForce
-from ...runtime.reasons import Reason
 from ...runtime.resolve import Resolved
-from ..battle_limits import blame_limits
-from ..fixes import IN_PLAY, fix_for, key_for, root, supply_key, telling
+from ..fixes import supply_key
 from ..odds.results import ABSENT, DOUBT, Spread, shifts
-from ..reach import groups_of, owner_of
 from ..windows import window
 from ..wording import percent
 from . import blame
 from .bounds import FILLER, FLICKER, JUMP, MISS, OFTEN, SHIFT, STEERED, SWARM
 from .ease_in import ease_in
-from .findings import Diagnosis
-from .reason_lists import Cause, Named, ranked
-from .routes import route_to, route_to_failure
+from .hits import Hit, army_hit, battle_hit, holding, skip_hit, with_reasons
 from .unspent import why_single, why_unspent
 
 if TYPE_CHECKING:
@@ -44,33 +37,6 @@ class Lint(NamedTuple):
     meaning: str
     fix: str
     severity: str = "warning"
-
-
-class Hit(NamedTuple):
-    """A lint at one request. Those with the same keys become one finding, worded by the largest."""
-
-    path: KeyPath
-    prepared: Prepared
-    size: float
-    text: str
-    shows: Shows | None = None
-    army: str | None = None
-    diagnose: Callable[[], Diagnosis] | None = None
-    steps: tuple[ScanStep, ...] = ()  # whose odds it quotes
-    cause: Cause = frozenset()  # that other missions may share, if `path` is not it
-    reasons: Sequence[Named] | None = None  # why each army or list is out
-    key: KeyPath = ()  # whose change can clear it, unless its diagnosis names another
-    within: tuple[KeyPath, ...] = ()  # the missions and groups that lead to it, and may silence it
-    parts: Callable[[], Iterable[blame.Blame]] | None = None  # of a battle's figure
-    enough: float = 1  # the part of that figure that reaches the lint's bound
-
-    def fixed_at(self, *keys: str) -> Hit:
-        """The same, with a key of its subject to change."""
-        return self._replace(key=(*self.path, *keys))
-
-    @property
-    def rough(self) -> bool:
-        return any(step.rough for step in self.steps)
 
 
 Test = Callable[["Scan"], Iterator[Hit]]
@@ -90,24 +56,6 @@ def lint(name: str, meaning: str, fix: str, severity: str = "warning") -> Callab
     return lambda test: TESTS.setdefault(define(name, meaning, fix, severity), test)
 
 
-def hit(
-    point: ArmyStep, entry: str | None, size: float, text: str, shows: Shows | None = None
-) -> Hit:
-    path = ("armies", point.army, *(("units", entry) if entry else ()))
-    return Hit(path, point.prepared, size, text, shows, point.army, steps=(point,))
-
-
-def battle_hit(step: BattleStep, size: float, text: str, shows: Shows | None = None) -> Hit:
-    """A mission that inherits or draws the same groups has the same cause."""
-    index, name = step.battle.index, step.battle.layout.mission
-    cause = frozenset(
-        ("", ("missions", owner_of(index, name, group), "groups", group))
-        for group in groups_of(index, name)
-    )
-    found = Hit(("missions", name), step.battle, size, text, shows, steps=(step,), cause=cause)
-    return found._replace(key=supply_key(index, name))
-
-
 @lint(
     "cannot-field",
     "A mission has no army or list at some progress in its window.",
@@ -118,29 +66,11 @@ def cannot_field(scan: Scan) -> Iterator[Hit]:
     for prepared, out in scan.unfielded:
         found = Hit(("missions", scan.mission), prepared, 1, "nothing can be fielded")
         supply = supply_key(scan.cache.campaign, scan.mission)
-        yield _because(scan, found._replace(key=supply), out)
+        yield with_reasons(scan, found._replace(key=supply), out)
     for step in scan.battles:
         if chance := step.failures.chance:
             text = f"{percent(chance)} of seeds field nothing"
-            yield _because(scan, battle_hit(step, chance, text), step.failures.out)
-
-
-def _because(scan: Scan, found: Hit, out: Mapping[str, Reason]) -> Hit:
-    """The hit with the first few reasons, and the key and the fix of the most telling.
-
-    It comes with the key of its supply.
-    """
-    out = {name: blame_limits(found.prepared, why) for name, why in out.items()}
-    reasons = ranked(scan.cache.campaign, found.prepared.request.progress, out)
-    cause = root(reasons[0][1]) if reasons else Reason("nothing_to_draw", ())
-    fix = fix_for(cause, not isinstance(found.prepared, Resolved))
-    if out and telling(cause)[0] < IN_PLAY:
-        fix += f" Or narrow the {'group' if found.path[2:] else 'mission'}'s window."
-    blamed = frozenset([(cause.code, cause.path)] if cause.path else ())
-    key = found.key if cause.code == "over_budget" else key_for(cause, found.key)
-    if cause.code == "nothing_to_draw":
-        key = (*found.path, "lists")
-    return found._replace(diagnose=lambda: Diagnosis("", fix, key), cause=blamed, reasons=reasons)
+            yield with_reasons(scan, battle_hit(step, chance, text), step.failures.out)
 
 
 @lint(
@@ -150,28 +80,7 @@ def _because(scan: Scan, found: Hit, out: Mapping[str, Reason]) -> Hit:
 )
 def empty_group(scan: Scan) -> Iterator[Hit]:
     for step in scan.battles:
-        yield from (_skip_hit(scan, step, group) for group in step.odds.skipped)
-
-
-def _skip_hit(scan: Scan, step: BattleStep, group: str) -> Hit:
-    """The skipped copy's group is to blame, unless every group that draws the same would be."""
-    (copy, reason), layout = step.failures.skipped[group], step.battle.layout
-    route, (end, out) = route_to(layout, copy), route_to_failure(layout, copy, reason)
-    if isinstance(end.source, OneForce):  # a sample keeps only the first army's or list's reason
-        at_best = scan.cache.shared.resolved(end.source.request)
-        out = out if at_best.candidates else at_best.out
-    is_inner = sum(len(each) > 2 for each in route.within) > 1
-    skipped = f"within {group}, such as {route.name}" if is_inner else f"of {group}"
-    chance, supply = step.odds.skipped[group], blame.supply_of(step.battle.index, end)
-    text = f"{percent(chance)} of battles skip a copy {skipped}"
-    found = battle_hit(step, chance, text, _holds(group, 1, "skipped"))
-    found = _because(scan, found._replace(path=route.group, key=supply, within=end.within), out)
-    why = root(found.reasons[0][1]) if found.reasons else reason
-    if telling(why)[0] < IN_PLAY and why.code != "flag_missing":
-        return found._replace(path=why.path)
-    is_the_pods = supply[:-1] in end.within[len(route.within) :] and why.path[:1] != ("missions",)
-    path = supply[:-1] if is_the_pods else route.group
-    return found._replace(path=path, cause=found.cause | {("", path)})
+        yield from (skip_hit(scan, step, group) for group in step.odds.skipped)
 
 
 def _misses(forces: Forces) -> Flags:
@@ -192,7 +101,7 @@ def unspent_supply(scan: Scan) -> Iterator[Hit]:
     for point in filter(_misses_often, scan.points):
         miss = point.odds.spent.miss
         text = f"{point.army} leaves {percent(miss)} of its {point.odds.budget} supply unspent"
-        found = hit(point, None, miss, text, _misses)
+        found = army_hit(point, None, miss, text, _misses)
         diagnose = partial(why_unspent, scan.cache.campaign, point.progress, point.candidate)
         yield found._replace(diagnose=diagnose, key=("missions", scan.mission, "budget"))
     yield from map(_battle_miss, filter(_misses_often, scan.battles))
@@ -249,7 +158,7 @@ def unlock_jump(scan: Scan) -> Iterator[Hit]:
         for name, spread in _jumps(before, before.entries, point, point.entries):
             share = percent(spread.share)
             text = f"{name} in {point.army} jumps from nothing to {share} of the supply"
-            found = hit(point, name, spread.share, text, _holds(name, spread.mean))
+            found = army_hit(point, name, spread.share, text, holding(name, spread.mean))
             steps = window(scan.cache.campaign.missions[scan.mission])
             eased = (scan.cache, point.candidate, name, point.progress, steps, EASED_TO)
             yield found._replace(diagnose=partial(ease_in, *eased))
@@ -257,7 +166,7 @@ def unlock_jump(scan: Scan) -> Iterator[Hit]:
         if first.battle.request == step.battle.request._replace(progress=step.progress - 1):
             for name, spread in _jumps(first, first.odds.units, step, step.odds.units):
                 text = f"{name} jumps from nothing to {percent(spread.share)} of the supply"
-                found = battle_hit(step, spread.share, text, _holds(name, spread.mean, "unit"))
+                found = battle_hit(step, spread.share, text, holding(name, spread.mean, "unit"))
                 yield found._replace(
                     path=("units", name),
                     key=("units", name, "progress"),
@@ -305,7 +214,7 @@ def filler(scan: Scan) -> Iterator[Hit]:
                 f"the budget overrules the weight of {name} in {point.army}: it fills the gap with "
                 f"{mean:.1f} on average, where its weight alone gives {pure:.1f}"
             )
-            yield hit(point, name, mean - pure, text, _holds(name, mean)).fixed_at("max")
+            yield army_hit(point, name, mean - pure, text, holding(name, mean)).fixed_at("max")
 
 
 def _is_steered(step: ScanStep) -> bool:
@@ -323,7 +232,7 @@ def steered(scan: Scan) -> Iterator[Hit]:
             f"{percent(point.odds.steered)} of the forces of {point.army} are steered to spend "
             f"{point.candidate.plan.goal}, whatever the weights"
         )
-        yield hit(point, None, point.odds.steered, text, lambda f: f.steered).fixed_at("fill")
+        yield army_hit(point, None, point.odds.steered, text, lambda f: f.steered).fixed_at("fill")
     for step in filter(_is_steered, scan.battles):
         text = f"{percent(step.odds.steered)} of battles hold a force that the exact fill steers"
         found = battle_hit(step, step.odds.steered, text, lambda f: f.steered)
@@ -355,7 +264,7 @@ def overruled(scan: Scan) -> Iterator[Hit]:
                 f"{name} is {real}, where the weights alone give {pure}"
             )
             is_close = point.candidate.pool.problem.fill == "close"
-            yield hit(point, None, size, text).fixed_at("tries" if is_close else "fill")
+            yield army_hit(point, None, size, text).fixed_at("tries" if is_close else "fill")
 
 
 class Swing(NamedTuple):
@@ -396,7 +305,9 @@ def flicker(scan: Scan) -> Iterator[Hit]:
                 f"{p.odds.shown(p.entries[name])} at a budget of {p.odds.budget}" for p in pair
             )
             text = f"the chance of {name} in {army} flickers: {first}, then {second}"
-            yield hit(pair[1], name, size, text)._replace(steps=pair, key=("armies", army, "units"))
+            yield army_hit(pair[1], name, size, text)._replace(
+                steps=pair, key=("armies", army, "units")
+            )
 
 
 @lint(
@@ -409,7 +320,7 @@ def swarm(scan: Scan) -> Iterator[Hit]:
         size, is_capped = point.odds.size, point.candidate.pool.problem.limits_heads
         if not is_capped and point.over(size.at_least(SWARM + 1), OFTEN):
             text = f"{point.army} is a swarm of {size.mean:.0f} units on average"
-            yield hit(point, None, size.mean, text, lambda f: f.held("size") > SWARM).fixed_at(
+            yield army_hit(point, None, size.mean, text, lambda f: f.held("size") > SWARM).fixed_at(
                 "max_units"
             )
 
@@ -423,7 +334,7 @@ def one_unit(scan: Scan) -> Iterator[Hit]:
     fix = LINTS["one-unit"].fix
     for point in scan.points:
         if shown := _one_unit(point, f"the forces of {point.army}"):
-            found = hit(point, None, *shown).fixed_at("units")
+            found = army_hit(point, None, *shown).fixed_at("units")
             why = partial(why_single, scan.cache.campaign, point.progress, point.candidate, fix)
             yield found._replace(diagnose=why) if found.size > 1 else found
     for step in scan.battles:
@@ -447,10 +358,6 @@ def _one_unit(step: ScanStep, forces: str) -> tuple[float, str, Shows] | None:
             lambda f: f.kinds() == 1,
         )
     return None
-
-
-def _holds(name: str, mean: float, kind: str = "entry") -> Shows:
-    return lambda forces: forces.held(kind, name) >= max(int(mean), 1)
 
 
 # These span missions, so `unused.py` tests them.

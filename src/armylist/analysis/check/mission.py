@@ -12,7 +12,8 @@ from ..odds.cache import OddsCache
 from .blame import Blame
 from .examples import find_example
 from .findings import Diagnosis, FixTarget, RawFinding
-from .lints import LINTS, TESTS, Hit, Lint
+from .hits import Hit
+from .lints import LINTS, TESTS, Lint
 from .mission_result import MissionResult
 from .reason_lists import Cause, in_full, in_short, nesting
 from .rules import judge
