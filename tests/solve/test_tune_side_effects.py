@@ -1,8 +1,10 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import armylist
+from armylist.analysis.odds.cache import OddsCache
 from armylist.formats.sources import load_source
 from armylist.solve.tune.judge import Judge
 from armylist.solve.tune.side_effects import side_effects
@@ -145,3 +147,19 @@ missions.plain = { budget = 30, armies = { x = 1 } }
     ]
     assert (status, err, len(effects)) == (0, "", 24)
     assert all(each["progress"] == list(range(101)) for each in effects)
+
+
+def test_a_server_can_end_the_work_at_each_point_however_many_missions_change(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr("armylist.solve.tune.side_effects.FEW_MISSIONS", 0)
+    caches = []
+    for weight in (10, 40):
+        (path := tmp_path / "game.toml").write_text(
+            CAMPAIGN.replace("tank = 10", f"tank = {weight}")
+        )
+        caches.append(OddsCache(load_source(path).campaign))
+    ticks = []
+    with ThreadPoolExecutor() as server:
+        server.submit(side_effects, *caches, [], lambda: ticks.append(1)).result()
+    assert len(ticks) >= 21 + 26  # the points of the two missions that change

@@ -218,11 +218,7 @@ class Comparison:
     ) -> set[Request]:
         alike: dict[Hashable, list[Request]] = defaultdict(list)
         for request, (a, b) in sides.items():
-            if (
-                isinstance(a, Resolved)
-                or not (a and b)
-                or (self.old.separate(a) and self.new.separate(b))
-            ):
+            if not (a and b and (self.old.is_sampled_whole(a) or self.new.is_sampled_whole(b))):
                 continue
             if (was := self.old.identity(a)) != (now := self.new.identity(b)):
                 alike[was, now].append(request)
@@ -298,7 +294,7 @@ def _prepared(cache: OddsCache, request: Request) -> Prepared | None:
 def _odds(cache: OddsCache, step: Prepared, other: Prepared, rolls: int) -> Odds:
     """An army that the other side has too, with the same chance, adds nothing to any gap."""
     if not isinstance(step, Resolved) or not isinstance(other, Resolved):
-        return cache.of_fielded(step, None, rolls)
+        return cache.of(step, None, rolls)
     same = other.candidates if sum(step.weights) == sum(other.weights) else ()
 
     def of_army(army: ArmyCandidate) -> Odds:

@@ -27,7 +27,7 @@ def gaps_between(old: Odds, new: Odds, rolls: int, mix: str | None) -> Iterator[
         (a, a_error), (b, b_error) = figures
         return Gap(a, b, b - a, hypot(a_error, b_error), min(abs(b - a) / scale, 1))
 
-    heads = max(old.size.mean, new.size.mean)
+    heads = max(old.size.mean, new.size.mean) or 1
     for unit in old.units.keys() | new.units.keys():
         figures = [_unit_figures(odds, unit, n) for odds, n in sides]
         for kind, scale in (("chance", 1), ("mean", heads), ("share", 1)):

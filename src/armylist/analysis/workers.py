@@ -50,18 +50,22 @@ def by_mission(
 def on_every_core(
     work: Callable[[str], T], jobs: Sequence[str], before_fork: Callable[[], None]
 ) -> Iterator[T]:
-    """The results in order. Only the main thread starts processes, so a server starts none."""
-    may_start = threading.current_thread() is threading.main_thread() and not in_worker()
+    """The results in order."""
     started, done = monotonic(), 0
     while done < len(jobs):
         workers = min(os.cpu_count() or 1, MOST_WORKERS, len(jobs) - done)
         left = (monotonic() - started) / max(done, 1) * (len(jobs) - done)
-        if may_start and workers > 1 and left >= WORTH_WORKERS:
+        if may_start_workers() and workers > 1 and left >= WORTH_WORKERS:
             before_fork()
             yield from _in_processes(work, jobs[done:], workers)
             return
         yield work(jobs[done])
         done += 1
+
+
+def may_start_workers() -> bool:
+    """Only the main thread does, so a server starts none."""
+    return threading.current_thread() is threading.main_thread() and not in_worker()
 
 
 def in_worker() -> bool:

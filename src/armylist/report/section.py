@@ -30,6 +30,7 @@ from .views import ChartView, MissionViews, inputs_line
 SAMPLES, SAMPLE_BATTLES = 5, 3
 UNITS_IN_A_ROW = 5
 FORCES_SHOWN = 20  # of one sample battle
+ROUNDING = 1e-6  # exact odds are sums of rounded doubles
 
 
 @dataclass
@@ -288,7 +289,7 @@ def _wanted(view: ChartView, courses: Mapping[str, Course], *, first: bool) -> l
     """The first view has all the usual charts. The others add only what their input changes."""
     new_mix = new_size = new_groups = new_missions = False
     for odds in _alike(view, courses):
-        noise = max((3 * each.error for each in odds if each.failures), default=1e-6)
+        noise = max((3 * each.error for each in odds if each.failures), default=0)
         sizes = [sum(spread.mean for spread in each.units.values()) for each in odds] or [0]
         new_mix |= _vary([each.armies for each in odds], noise)
         new_groups |= _vary([each.groups for each in odds], noise)
@@ -310,7 +311,7 @@ def _wanted(view: ChartView, courses: Mapping[str, Course], *, first: bool) -> l
 def _vary(figures: Sequence[Mapping[str, float]], noise: float) -> bool:
     names = {name for each in figures for name in each}
     columns = ([each.get(name, 0) for each in figures] for name in names)
-    return any(max(column) - min(column) > noise for column in columns)
+    return any(max(column) - min(column) > max(noise, ROUNDING) for column in columns)
 
 
 def _draw(chart: Callable[..., Spec], view: ChartView, courses: Mapping[str, Course]) -> Spec:

@@ -11,11 +11,11 @@ from ...authoring.load.source import SourceCampaign
 from ...engines.packed import ints
 from ...runtime.campaign import Prepared
 from ...runtime.format import Gate
-from ...runtime.layout import ResolvedBattle
+from ...runtime.layout import MissionChoice, OneForce, ResolvedBattle
 from ...runtime.request import Request
 from ...runtime.resolve import Resolved
 from ..grid import Grid
-from ..odds.battle_bounds import leaves, outermost
+from ..odds.battle_bounds import Source, leaves, outermost
 from ..odds.battle_sampler import Flags
 from ..odds.cache import OddsCache
 from ..odds.results import ABSENT, ROUGH_ROLLS, Z95, ZERO, Odds, Spread, Total
@@ -89,7 +89,7 @@ def reading_at(cache: OddsCache, rule: Rule, step: Prepared, rolls: int | None =
         weights = dict(zip((each.id for each in step.candidates), step.weights, strict=True))
         chance = weights[rule.army] / sum(step.weights) if rule.army in step.armies else 0.0
         return Reading(chance, chance, chance)
-    odds = cache.of_fielded(step, rule.group, rolls)
+    odds = cache.of(step, rule.group, rolls)
     total = total_of(rule, odds)
     if rule.army and isinstance(step, ResolvedBattle):
         total = Total(total.chances, *_army_bounds(step, rule))
@@ -103,9 +103,18 @@ def _army_bounds(battle: ResolvedBattle, rule: Rule) -> tuple[int, int]:
         number = dict(battle.request.inputs).get("number")
         copies = (copy for copy, _ in outermost(battle.layout.source))
         sources = [c.source for c in copies if c.group == rule.group and number in (None, c.number)]
-    draws = [{p.army for p in leaf.pools} for source in sources for leaf in leaves(source)]
-    always = all(armies == {rule.army} for armies in draws)
-    return int(always), int(any(rule.army in armies for armies in draws))
+    armies = {pool.army for source in sources for leaf in leaves(source) for pool in leaf.pools}
+    return int(all(_holds_only(each, rule.army) for each in sources)), int(rule.army in armies)
+
+
+def _holds_only(source: Source, army: str | None) -> bool:
+    """Whether it has a force of this army whenever it is fielded, and none of another."""
+    if isinstance(source, OneForce):
+        return {pool.army for pool in source.pools} == {army}
+    if isinstance(source, MissionChoice):
+        return all(_holds_only(each.layout.source, army) for each in source.options)
+    never_empty = any(copy.chance >= 1 for copy in source.copies)
+    return never_empty and all(_holds_only(copy.source, army) for copy in source.copies)
 
 
 def read(rule: Rule, odds: Odds, total: Total, z: float = Z) -> Reading:

@@ -7,16 +7,18 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ...runtime.request import Request
+from ...runtime.resolve import Resolved
 from ..odds.cache import OddsCache
-from ..odds.results import DOUBT, ROUGH_ROLLS, Odds
+from ..odds.results import DOUBT, ROUGH_ROLLS
 from ..odds.separate import BattlePart
-from .bounds import JUMP, MISS, OFTEN
+from .bounds import JUMP, MISS, OFTEN, STEERED
 
 NEAR = DOUBT / 2  # the most by which a first look misjudges a chance or a share
+STEERING_ROLLS = 8_000  # what is rare in one force may be common in a battle of many
 
 
 class RoughPart(NamedTuple):
-    """A part of a battle that always fields, and that no fill steers. Its chances are at most."""
+    """A part of a battle that always fields. Its chances are at most."""
 
     budget: float
     gap: float  # between the budget and the supply spent
@@ -24,11 +26,12 @@ class RoughPart(NamedTuple):
     empty: float
     small: float  # one unit, or none
     one_kind: float  # or none
+    steered: float
 
     @property
     def is_sound(self) -> bool:
         alike = self.small + NEAR >= OFTEN or self.one_kind + NEAR >= 2 * OFTEN
-        return self.gap < MISS / 2 * self.budget and not alike
+        return self.gap < MISS / 2 * self.budget and self.steered < STEERED / 4 and not alike
 
     def may_jump_from(self, before: "RoughPart") -> bool:
         new = self.supply.keys() - before.supply.keys()
@@ -55,7 +58,7 @@ def _rough(cache: OddsCache, part: BattlePart) -> RoughPart | None:
 
 def _made(cache: OddsCache, part: BattlePart) -> RoughPart | None:
     if part.force:
-        return _of_force(cache.of(part.force, ROUGH_ROLLS))
+        return _of_force(cache, part.force)
     branches = [(each.chance, _rough(cache, each.part)) for each in part.branches]
     if not (whole := _summed(branches)) or part.is_choice:
         return whole
@@ -78,17 +81,18 @@ def _summed(parts: Sequence[tuple[float, RoughPart | None]]) -> RoughPart | None
     for times, part in known:
         for unit, spent in part.supply.items():
             supply[unit] += times * spent
-    budget, gap, empty, small, one_kind = (
+    budget, gap, *chances = (
         sum(times * getattr(part, name) for times, part in known)
-        for name in ("budget", "gap", "empty", "small", "one_kind")
+        for name in ("budget", "gap", "empty", "small", "one_kind", "steered")
     )
-    return RoughPart(budget, gap, supply, empty, small, one_kind)
+    return RoughPart(budget, gap, supply, *chances)
 
 
-def _of_force(odds: Odds) -> RoughPart | None:
-    if odds.steered:
-        return None
+def _of_force(cache: OddsCache, force: Resolved) -> RoughPart:
+    odds = cache.of(force, None, ROUGH_ROLLS)
+    may_steer = any(army.pool.problem.fill == "exact" for army in force.armies.values())
+    steered = odds.steered or (cache.of(force, None, STEERING_ROLLS).steered if may_steer else 0)
     budget, sizes = max(odds.budget, 1), odds.size.counts
     supply = {unit: each.share * budget for unit, each in odds.units.items() if each.chance}
     gap, one_kind = odds.spent.miss * budget, odds.one_kind + sizes[0]
-    return RoughPart(odds.budget, gap, supply, sizes[0], sum(sizes[:2]), one_kind)
+    return RoughPart(odds.budget, gap, supply, sizes[0], sum(sizes[:2]), one_kind, steered)

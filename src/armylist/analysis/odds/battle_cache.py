@@ -56,8 +56,11 @@ class BattleCache:
         reduced = self.reduced(request)._replace(mission=None, group=None)
         return reduced, self._reads_of(request).digest
 
-    def signature(self, battle: ResolvedBattle) -> Hashable:
-        """Two battles with equal signatures, in any campaigns, are the same for every seed."""
+    def signature(self, battle: ResolvedBattle, *, with_reasons: bool) -> Hashable:
+        """Two battles with equal signatures, in any campaigns, have the same units for every seed.
+
+        `with_reasons`, they also give the same reasons for what they cannot field.
+        """
         made: dict[int, Hashable] = {}  # layouts may be shared
 
         def of(part: Layout | Groups | MissionChoice | OneForce) -> Hashable:
@@ -66,7 +69,8 @@ class BattleCache:
             if isinstance(part, Groups):
                 return part.carry_over, tuple((*c[:-1], of(c.source)) for c in part.copies)
             if isinstance(part, MissionChoice):
-                return tuple((option.weight, of(option.layout)) for option in part.options)
+                options = tuple((option.weight, of(option.layout)) for option in part.options)
+                return options, repr(part.out) if with_reasons else ""
             if id(part) not in made:
                 made[id(part)] = digest((*part[:-1], of(part.source)))
             return made[id(part)]

@@ -33,7 +33,12 @@ KeptOdds = dict[_Key, Odds]
 
 
 class OddsCache:
-    """An army's odds depend only on its pool. Missions share them, as do caches of one `kept`."""
+    """An army's odds depend only on its pool. Missions share them, as do caches of one `kept`.
+
+    `odds` and `at` take a request, and `of` takes a prepared one. They add up a battle of separate
+    forces, which leaves it with no lineups and no `one_kind`. `of_any` and `of_battle` have those,
+    since they always sample whole battles.
+    """
 
     def __init__(
         self,
@@ -47,9 +52,10 @@ class OddsCache:
         self.disk = disk
         self._kept = {} if kept is None else kept
         self._battles: dict[Hashable, Odds] = {}
+        self._added_up: dict[Hashable, Odds | None] = {}
         self._rolled: dict[Hashable, Battles] = {}
         self._prepared: dict[Request, Prepared] = {}
-        self._signatures: dict[ResolvedBattle, Hashable] = {}
+        self._signatures: dict[tuple[ResolvedBattle, bool], Hashable] = {}
         self._parts: dict[ResolvedBattle, BattlePart | None] = {}
         self.shared = BattleCache(campaign)
         self.layouts = LayoutCache(self.shared)
@@ -58,8 +64,10 @@ class OddsCache:
 
     def make_room(self) -> None:
         """Call it between missions, so that the odds of one are all kept while it is in hand."""
-        for each in (self._battles, self._rolled, self._prepared, self._signatures, self._parts):
-            each.clear()
+        for results in (self._battles, self._added_up, self._rolled):
+            results.clear()
+        for by_request in (self._prepared, self._signatures, self._parts):
+            by_request.clear()
         self._room = BATCHES_KEPT
         if len(self._kept) >= ODDS_KEPT:
             self._kept.clear()
@@ -67,41 +75,26 @@ class OddsCache:
     def grid(self, mission: str, gates: Sequence[Gate] = (), copies: int = 0) -> Grid:
         return Grid([self.campaign], mission, self.pins, gates, copies=copies)
 
-    def resolved(self, mission: str, progress: int) -> Resolved:
-        """With the inputs at their pins, or else at their defaults."""
-        return resolve(self.campaign, self._request(mission, progress))
-
-    def at(self, mission: str, progress: int) -> Odds | None:
-        return self.odds(self._request(mission, progress))
-
-    def _request(self, mission: str, progress: int) -> Request:
-        inputs = tuple(sorted(pair for pair in self.pins.items() if pair[0] != "progress"))
-        return Request(mission, progress=progress, inputs=inputs)
-
     def prepared(self, request: Request) -> Prepared:
         if (found := self._prepared.get(request)) is None:
             found = self._prepared[request] = self.layouts.prepare(request)
         return found
 
-    def separate(self, step: Prepared) -> BattlePart | None:
-        """None unless it is a battle of separate forces."""
-        if isinstance(step, Resolved):
-            return None
-        if step not in self._parts:
-            self._parts[step] = self._part_maker.of(step)
-        return self._parts[step]
+    def resolved(self, mission: str, progress: int) -> Resolved:
+        return resolve(self.campaign, self._request(mission, progress))
 
-    def _of_separate(self, step: Prepared, group: str | None, rolls: int | None) -> Odds | None:
-        if isinstance(step, Resolved) or step.layout.source.size.copies > MOST_COPIES:
-            return None
-        if not (part := self.separate(step)):
-            return None
-        size, number = _rolls_of(step, rolls or self.rolls), dict(step.request.inputs).get("number")
-        if (odds := self._battles.get(key := ("separate", part.key, group, number, size))) is None:
-            copy = None if number is None else int(number)
-            if odds := self._separate.of(part, SEPARATE_ROLLS * size, group, copy):
-                self._battles[key] = odds
-        return odds
+    def _request(self, mission: str, progress: int) -> Request:
+        """With the inputs at their pins, or else at their defaults."""
+        inputs = tuple(sorted(pair for pair in self.pins.items() if pair[0] != "progress"))
+        return Request(mission, progress=progress, inputs=inputs)
+
+    def at(self, mission: str, progress: int) -> Odds | None:
+        return self.odds(self._request(mission, progress))
+
+    def odds(self, request: Request, group: str | None = None) -> Odds | None:
+        """None if nothing can be fielded."""
+        step = self.prepared(request)
+        return self._of_separate(step, group) or self.of_any(step, group)
 
     def fields(self, step: Prepared, group: str | None = None, rolls: int | None = None) -> bool:
         """Whether it gives a force, or a copy of the group."""
@@ -111,25 +104,71 @@ class OddsCache:
             return True
         return bool(self._of_separate(step, group, rolls) or self.of_any(step, group, rolls))
 
-    def odds(self, request: Request, group: str | None = None) -> Odds | None:
-        """None if nothing can be fielded."""
-        step = self.prepared(request)
-        return self._of_separate(step, group, None) or self.of_any(step, group)
+    def of(self, step: Prepared, group: str | None = None, rolls: int | None = None) -> Odds:
+        """For a step that is known to field something."""
+        if isinstance(step, Resolved):
+            return mixed(step, lambda army: self.of_army(army, rolls), step.weights)
+        return self._of_separate(step, group, rolls) or self.of_battle(step, group, rolls)
+
+    def by_number(
+        self, battle: ResolvedBattle, group: str, numbers: Sequence[int]
+    ) -> dict[int, Odds | None]:
+        """These copies of a group, from one sample. None for a copy that is never fielded."""
+        size = _rolls_of(battle, self.rolls)
+        if (part := self.separate(battle)) and len(numbers) <= MOST_COPIES:
+            found = {n: self._separate.of(part, SEPARATE_ROLLS * size, group, n) for n in numbers}
+            if all(found.values()):
+                return found
+        return BattleSample(battle, group, self.shared).by_number(numbers, size)
+
+    def identity(self, step: Prepared, *, with_reasons: bool = False) -> Hashable:
+        """Steps with equal identities give the same units for every seed."""
+        if isinstance(step, Resolved):
+            return step
+        if part := self.separate(step):  # it always fields, so it has no reasons
+            return part.key
+        if (key := (step, with_reasons)) not in self._signatures:
+            self._signatures[key] = self.shared.signature(step, with_reasons=with_reasons)
+        return self._signatures[key]
+
+    def separate(self, step: Prepared) -> BattlePart | None:
+        """None unless it is a battle of separate forces."""
+        if isinstance(step, Resolved):
+            return None
+        if step not in self._parts:
+            self._parts[step] = self._part_maker.of(step)
+        return self._parts[step]
+
+    def is_sampled_whole(self, step: Prepared) -> bool:
+        """Whether it is a battle whose forces are linked, or too many to add up."""
+        return isinstance(step, ResolvedBattle) and (
+            step.layout.source.size.copies > MOST_COPIES or not self.separate(step)
+        )
+
+    def _of_separate(
+        self, step: Prepared, group: str | None, rolls: int | None = None
+    ) -> Odds | None:
+        if self.is_sampled_whole(step) or not (part := self.separate(step)):
+            return None
+        assert isinstance(step, ResolvedBattle)
+        size = SEPARATE_ROLLS * _rolls_of(step, rolls or self.rolls)
+        number = dict(step.request.inputs).get("number")
+        if (key := (part.key, group, number, size)) not in self._added_up:
+            copy = None if number is None else int(number)
+            self._added_up[key] = self._separate.of(part, size, group, copy)
+        return self._added_up[key]
 
     def of_any(
         self, prepared: Prepared, group: str | None = None, rolls: int | None = None
     ) -> Odds | None:
-        """It rolls whole battles, so it has their lineups and `one_kind`."""
+        """None if nothing can be fielded."""
         if isinstance(prepared, Resolved):
             refuse_group(prepared, group)
-            return self.of(prepared, rolls) if prepared.candidates else None
+            return self.of(prepared, None, rolls) if prepared.candidates else None
         try:
             return self.of_battle(prepared, group, rolls)
         except CannotFieldError:
             return None
-
-    def of(self, resolved: Resolved, rolls: int | None = None) -> Odds:
-        return mixed(resolved, lambda army: self.of_army(army, rolls), resolved.weights)
 
     def of_battle(
         self, battle: ResolvedBattle, group: str | None = None, rolls: int | None = None
@@ -137,8 +176,8 @@ class OddsCache:
         """Raises CannotFieldError if no seed fields anything."""
         size = _rolls_of(battle, rolls or self.rolls)
         number = dict(battle.request.inputs).get("number")
-        key = (signature := self.identity(battle)), group, group and number, size
-        if (odds := self._battles.get(key)) is None:
+        signature = self.identity(battle, with_reasons=True)
+        if (odds := self._battles.get(key := (signature, group, group and number, size))) is None:
             sample = BattleSample(battle, group, self.shared)
             if size <= min(ROUGH_ROLLS, sample.at_a_time):
                 odds = sample.odds_of([self._first_battles(sample, signature, size)], size)
@@ -154,37 +193,6 @@ class OddsCache:
             if (room := self._room - len(battles.forces) - 1) > 0:
                 self._rolled[signature, size], self._room = battles, room
         return battles
-
-    def by_number(
-        self, battle: ResolvedBattle, group: str, numbers: Sequence[int]
-    ) -> dict[int, Odds | None]:
-        """These copies of a group, from one sample. None for a copy that is never fielded."""
-        if (part := self.separate(battle)) and not part.is_choice and len(numbers) <= MOST_COPIES:
-            rolls = SEPARATE_ROLLS * _rolls_of(battle, self.rolls)
-            if all(
-                (found := {n: self._separate.of(part, rolls, group, n) for n in numbers}).values()
-            ):
-                return found
-        sample = BattleSample(battle, group, self.shared)
-        return sample.by_number(numbers, _rolls_of(battle, self.rolls))
-
-    def of_fielded(
-        self, step: Prepared, group: str | None = None, rolls: int | None = None
-    ) -> Odds:
-        """For a step that is known to field something."""
-        if isinstance(step, Resolved):
-            return self.of(step, rolls)
-        return self._of_separate(step, group, rolls) or self.of_battle(step, group, rolls)
-
-    def identity(self, step: Prepared) -> Hashable:
-        """Steps with equal identities give the same units for every seed."""
-        if isinstance(step, Resolved):
-            return step
-        if part := self.separate(step):
-            return part.key
-        if step not in self._signatures:
-            self._signatures[step] = self.shared.signature(step)
-        return self._signatures[step]
 
     def of_army(self, army: ArmyCandidate, rolls: int | None = None, first: int = 0) -> Odds:
         """Exact if the army has no more lineups than there would be rolls."""

@@ -29,7 +29,7 @@ class Branch(NamedTuple):
 class BattlePart:
     """A part of such a battle, which always fields: one `force`, or else some `branches`.
 
-    BattleParts with equal keys, in any campaigns, give the same units for every seed.
+    Parts with equal keys, in any campaigns, give the same units for every seed.
     """
 
     key: str

@@ -180,7 +180,7 @@ def _odds(sums: Sums) -> Odds:
         }
 
     def chances(kind: str) -> dict[str, float]:
-        return {name: 1 - each.chances.get(0, 0.0) for name, each in by_kind[kind].items()}
+        return {name: each.at_least(1) for name, each in by_kind[kind].items()}
 
     gap = sum(abs(spent - own) * p for own, spent, p in fits)
     spent = _gathered((spent, p) for _, spent, p in fits)

@@ -53,8 +53,8 @@ class Reachable:
             if isinstance(self.step, Resolved) and not self._cuts:
                 return list(self.step.armies) == [rule.army], rule.army in self.step.armies
             return 0, any(pool.army == rule.army for pool in self.pools)
-        if not self._cuts and not self._splits:  # rough odds take their bounds from no roll
-            total = total_of(rule, self.cache.of_fielded(self.step, self.group, ROUGH_ROLLS))
+        if not self._cuts and not self._splits:  # no weight moves the bounds of odds
+            total = total_of(rule, self.cache.of(self.step, self.group, ROUGH_ROLLS))
             return total.least, total.most
         if rule.stat:
             return -inf, inf

@@ -17,7 +17,7 @@ from ...analysis.diff import (
 from ...analysis.gaps import Gap, Key
 from ...analysis.odds.cache import OddsCache
 from ...analysis.wording import LISTED
-from ...analysis.workers import on_every_core
+from ...analysis.workers import may_start_workers, on_every_core
 from ...authoring.listing import some
 from ...runtime.context import Context
 from ...runtime.errors import note
@@ -45,7 +45,7 @@ def side_effects(
     found, spread = list[OutcomeChange](), []
     results = (
         on_every_core(work, missions, old.disk.close)
-        if len(missions) > FEW_MISSIONS
+        if len(missions) > FEW_MISSIONS and may_start_workers()
         else map(partial(work, tick=tick), missions)
     )
     for mission, (changes, is_spread) in zip(missions, results, strict=True):
@@ -61,10 +61,10 @@ def side_effects(
 
 
 def _is_sampled_whole(cache: OddsCache, mission: str) -> bool:
-    """By its last point: whether it is a battle, and not one of separate forces."""
+    """By its last point: whether each request needs a sample of whole battles."""
     if not is_battle(cache.campaign.missions[mission]):
         return False
-    return not all(cache.separate(cache.prepared(r)) for r in cache.grid(mission).requests[-1:])
+    return any(cache.is_sampled_whole(cache.prepared(r)) for r in cache.grid(mission).requests[-1:])
 
 
 def _in_mission(
