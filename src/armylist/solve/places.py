@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +13,7 @@ from ..analysis.odds.battle_bounds import leaves
 from ..analysis.odds.battle_cache import BattleCache
 from ..analysis.odds.battle_sampler import picks_of
 from ..analysis.odds.battles import BattleSample
+from ..analysis.odds.layout_cache import LayoutCache
 from ..analysis.odds.tally import features_of
 from ..analysis.reach import armies_of
 from ..analysis.why import why_never_picked
@@ -20,11 +23,14 @@ from ..runtime.campaign import Prepared, prepare
 from ..runtime.candidates import ArmyCandidate, Candidate
 from ..runtime.errors import CannotFieldError
 from ..runtime.fill import proof_with
+from ..runtime.format import is_battle
+from ..runtime.layout import ResolvedBattle
 from ..runtime.reasons import Reason
 from ..runtime.request import Request
 from ..runtime.resolve import Resolved
 
-BATTLES_TRIED = 24  # of one mission's requests, since each is slow to prepare
+# Of an army's requests for battles, since each is slow to sample:
+BATTLES_LAID_OUT, BATTLES_A_MISSION, MOST_BATTLES = 1_500, 24, 150
 
 
 class UnitCounts(NamedTuple):
@@ -56,12 +62,7 @@ class ArmyUse(NamedTuple):
         factors: Mapping[str, float] | None = None,
     ) -> UnitCounts:
         """The forces that field the army, with one entry's weight multiplied in some armies."""
-
-        def reweigh(army: ArmyCandidate) -> tuple[Floats, Floats]:
-            own = [each.id == entry for each in army.pool.entries]
-            problem, factor = army.pool.problem, (factors or {}).get(army.id, 1)
-            return np.where(own, factor, 1) * problem.weights, np.array(problem.after_picks)
-
+        reweigh = partial(reweighed, entry=entry, factors=factors or {})
         if isinstance(self.step, Resolved):
             picks = shared.sampler(self.army).reweighted(*reweigh(self.army), seeds)
             features, heads, _ = features_of(self.army.pool)
@@ -98,6 +99,12 @@ class ArmyUse(NamedTuple):
         return UnitCounts({name: n[rows] for name, n in counts.items() if n[rows].any()}, budget)
 
 
+def reweighed(army: ArmyCandidate, entry: str, factors: Mapping[str, float]) -> tuple[Floats, Floats]:
+    """Its weights, with one entry's times the army's factor, and its `after_pick`s."""
+    own, problem = [each.id == entry for each in army.pool.entries], army.pool.problem
+    return np.where(own, factors.get(army.id, 1), 1) * problem.weights, np.array(problem.after_picks)
+
+
 def with_seeds(places: list[ArmyUse], first: int, rolls: int) -> Iterator[tuple[ArmyUse, Seeds]]:
     """The rolls, spread over the places."""
     each = rolls / sum(place.times for place in places)
@@ -110,23 +117,32 @@ def with_seeds(places: list[ArmyUse], first: int, rolls: int) -> Iterator[tuple[
 def places_of(
     shared: BattleCache, army: str, entry: str, pins: Pins, step_done: Callable[[], object]
 ) -> list[ArmyUse]:
-    """Each request of the army's missions in which the entry can appear."""
-    campaign, places = shared.index, list[ArmyUse]()
+    """The requests of the army's missions in which the entry can appear. Of battles, a spread."""
+    campaign, layouts = shared.index, LayoutCache(shared)
     reason: object = "no mission of that army is in play under --set"
-    for mission in (name for name in campaign.missions if army in armies_of(campaign, name)):
-        found = []
+
+    def place(request: Request) -> ArmyUse | None:
+        nonlocal reason
         step_done()
-        for request in Grid([campaign], mission, pins, even=True).requests:
-            for each in _offers(shared, step := prepare(campaign, request), army):
-                if isinstance(each, Reason):
-                    reason = each if isinstance(reason, str) else reason
-                elif not (reason := _why_out(each, entry, isinstance(step, Resolved))):
-                    found.append(ArmyUse(step, each, 1))
-                    break
-        places += found if found and isinstance(found[0].step, Resolved) else _spread(found)
-    if not places:
+        for each in _offers(shared, step := layouts.prepare(request), army):
+            if isinstance(each, Reason):
+                reason = each if isinstance(reason, str) else reason
+            elif not (reason := _why_out(each, entry, isinstance(step, Resolved))):
+                return ArmyUse(step, each, 1)
+        return None
+
+    plain, battles = list[Request](), list[Request]()
+    for name, mission in campaign.missions.items():
+        if army in armies_of(campaign, name):
+            own = battles if is_battle(mission) else plain
+            own += Grid([campaign], name, pins, even=True).requests
+    if not (places := [*filter(None, map(place, plain)), *_spread(battles, place)]):
         raise CannotFieldError(f"{entry} could never appear in {army}: {reason}.")
     return places
+
+
+def count_battles(places: Sequence[ArmyUse]) -> int:
+    return sum(isinstance(place.step, ResolvedBattle) for place in places)
 
 
 def place_at(shared: BattleCache, request: Request, army: str) -> ArmyUse | None:
@@ -138,7 +154,7 @@ def _offers(shared: BattleCache, step: Prepared, army: str) -> Iterator[ArmyCand
     if isinstance(step, Resolved):
         forces = [step]
     else:
-        forces = [shared.resolved(shared.reduced(e.request)) for e in leaves(step.layout.source)]
+        forces = [shared.of_force(e.request) for e in leaves(step.layout.source)]
     return filter(None, (each.armies.get(army) or each.out.get(army) for each in forces))
 
 
@@ -163,7 +179,25 @@ def never_exact(army: ArmyCandidate, index: int) -> bool:
     return proof_with(plan, plan.base, index, plan.goal, plan.steps)[0] is None
 
 
-def _spread(places: Sequence[ArmyUse]) -> list[ArmyUse]:
-    count = min(len(places), BATTLES_TRIED)
-    middles = (places[(2 * n + 1) * len(places) // (2 * count)] for n in range(count))
-    return [place._replace(times=len(places) / count) for place in middles]
+def _spread(
+    requests: Sequence[Request], place: Callable[[Request], ArmyUse | None]
+) -> list[ArmyUse]:
+    """Even steps through the battles that have a place. Of many, the steps go by size."""
+    order, found, tried = list(range(len(requests))), dict[int, ArmyUse](), 0
+    if len(order) > BATTLES_LAID_OUT:
+        Random(0).shuffle(order)
+    while tried < len(order) and len(found) < BATTLES_LAID_OUT:
+        if each := place(requests[order[tried]]):
+            found[order[tried]] = each
+        tried += 1
+    places = [found[at] for at in sorted(found)]
+    count = min(len(places), BATTLES_A_MISSION * len({p.step.request.mission for p in places}))
+    if count > MOST_BATTLES:
+        count, places = MOST_BATTLES, sorted(places, key=_supply_of)
+    middles = [places[(2 * n + 1) * len(places) // (2 * count)] for n in range(count)]
+    return [each._replace(times=len(places) / count * len(order) / tried) for each in middles]
+
+
+def _supply_of(place: ArmyUse) -> int:
+    assert isinstance(place.step, ResolvedBattle)
+    return place.step.budget + place.step.layout.source.size.supply

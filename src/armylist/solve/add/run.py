@@ -19,9 +19,9 @@ from ...authoring.load.tables import Table
 from ...engines.tick import Tick
 from ...runtime.campaign import Campaign
 from ...runtime.context import find
-from ...runtime.errors import CannotFieldError, RequestError, quote, suggest
+from ...runtime.errors import CannotFieldError, RequestError, note, quote, suggest
 from ..numbers import Weight
-from ..places import ArmyUse, place_at, places_of, with_seeds
+from ..places import MOST_BATTLES, ArmyUse, count_battles, place_at, places_of, with_seeds
 from .aim import Aim
 from .causes import why_missed
 from .weights import ROLLS, Weights
@@ -143,6 +143,11 @@ def add(
             places[heir] = _places_of_heir(trial, shared, heir, unit, pins, at(0))
         except CannotFieldError as error:
             absent[heir] = str(error)
+    if many := [army for army, each in places.items() if count_battles(each) == MOST_BATTLES]:
+        note(
+            f"The figures of {some(many, LISTED)} are from a spread of {MOST_BATTLES} battles, so "
+            "the mean over all their battles may differ by a point or two."
+        )
     weights = Weights(shared, unit, aim, places, shapes, heirs, tick)
     weights.solve(overrides)
 
@@ -151,7 +156,7 @@ def add(
 
     def outcome(army: str, old: BattleCache | None) -> tuple[float, list[OtherUnit], bool, str]:
         found = places_of(after, army, unit, pins, at(len(armies)))
-        reached, others = _confirm(old, after, found, unit, aim)
+        reached, others = _confirm(old, after, found, unit, aim, at(len(armies)))
         if weights.meets(army, reached):
             return reached, others, True, ""
         solved_for = overrides or army in armies
@@ -223,11 +228,12 @@ def _places_of_heir(
 
 
 def _confirm(
-    old: BattleCache | None, new: BattleCache, places: list[ArmyUse], unit: str, aim: Aim
+    old: BattleCache | None, new: BattleCache, places: list[ArmyUse], unit: str, aim: Aim, tick: Callable[[], object]
 ) -> tuple[float, list[OtherUnit]]:
     """The measure over the places where the unit can appear, and what the others gain or lose."""
     values, pairs, units = [], [], new.index.units
     for place, seeds in with_seeds(places, FRESH_SEEDS, ROLLS):
+        tick()
         after = place.roll(new, seeds)
         values.append(after.measure(aim.measure, unit, units[unit]["cost"]))
         if old and (earlier := place_at(old, place.step.request, place.army.id)):

@@ -14,6 +14,7 @@ from ...runtime.resolve import Resolved
 from ..numbers import Weight, scaled, typed
 from ..places import ArmyUse, with_seeds
 from .aim import Aim
+from .measure import UnitMeasure
 
 ROLLS = 100_000  # for each weight tried, spread over the army's missions
 ROUGH_ROLLS = 4_000  # to find where the aim lies, or that no weight gives it
@@ -45,6 +46,7 @@ class Weights:
         for heir, parent in heirs.items():
             self.shapes[heir] = self.shapes[parent]
         self._found: dict[str, bool] = {}  # by army: the aim lies within what weights can give
+        self._measures: dict[tuple[object, ...], UnitMeasure] = {}
 
     def of(self, army: str) -> Weight:
         return self.own[army] if army in self.own else self.of(self.heirs[army])
@@ -153,15 +155,14 @@ class Weights:
         return self._measure([army], self._factors({}), ROLLS)
 
     def _measure(self, armies: Sequence[str], factors: dict[str, float], rolls: int) -> float:
-        places = [place for army in armies for place in self.places[army]]
-        unit, cost = self.unit, self.shared.index.units[self.unit]["cost"]
-        values = []
-        for place, seeds in with_seeds(places, 0, rolls):
-            if self.tick:
-                self.tick(len(self._found), len(self.places))
-            counts = place.roll(self.shared, seeds, unit, factors)
-            values.append(counts.measure(self.aim.measure, unit, cost))
-        return fmean(values, [place.times for place in places])
+        if (key := (*armies, rolls)) not in self._measures:
+            places = [place for army in armies for place in self.places[army]]
+            self._measures[key] = UnitMeasure(self.shared, places, self.unit, rolls, self._tick)
+        return self._measures[key].value(self.aim.measure, factors)
+
+    def _tick(self) -> None:
+        if self.tick:
+            self.tick(len(self._found), len(self.places))
 
 
 def _merged(places: list[ArmyUse]) -> list[ArmyUse]:

@@ -25,16 +25,20 @@ def army_setting(campaign: Index, request: Request, army: str) -> Setting:
     return (*Context(campaign, request).source()[1], "armies", army, "weight")
 
 
-def settings_in(campaign: Index, layout: Layout) -> Iterator[tuple[Setting, Request | None]]:
-    """Each that can matter to a request, with the request of the force that reads it."""
+def settings_in(campaign: Index, layout: Layout, *, handed: bool = False) -> Iterator[tuple[Setting, Request | None]]:
+    """Each that can matter to a request, with the request of the force that reads it.
+
+    Shares matter only in a mission that has a budget, or is `handed` one.
+    """
+    handed = handed or layout.budget is not None
     copies = layout.source.copies if isinstance(layout.source, Groups) else ()
     sharing = dict.fromkeys(copy.group for copy in copies if copy.budget is None)
-    for group in sharing if len(sharing) > 1 else ():
+    for group in sharing if handed and len(sharing) > 1 else ():
         yield ("missions", layout.mission, "groups", group, "share"), None
-    inner: list[object] = [copy.source for copy in copies]
-    for source in inner or [layout.source]:
+    inner: list[tuple[object, bool]] = [(c.source, handed or c.budget is not None) for c in copies]
+    for source, has_supply in inner or [(layout.source, handed)]:
         for option in source.options if isinstance(source, MissionChoice) else ():
-            yield from settings_in(campaign, option.layout)
+            yield from settings_in(campaign, option.layout, handed=has_supply)
         if isinstance(source, OneForce):
             for pool in source.pools:
                 if len(source.pools) > 1:
