@@ -322,3 +322,27 @@ def test_it_says_why_there_is_no_army_to_add_to(cli, path, name, words):
     )
     status, _, err = cli("add", path, "u", "--to", name, "--chance", 50)
     assert status == 2 and words in err
+
+
+@pytest.mark.slow
+def test_many_battles_are_solved_on_a_spread_that_stands_for_them_all(tmp_path, cli, monkeypatch):
+    monkeypatch.setattr("armylist.solve.places.BATTLES_LAID_OUT", 200)
+    (path := tmp_path / "game.toml").write_text(
+        """
+factions.f = {}
+units = { a = { cost = 1 }, b = { cost = 1 } }
+armies.x = { faction = "f", units = { a = [[0, 1], [9, 4]], b = 2 } }
+missions.pod = { budget = 3, armies = { x = 1 }, progress = [0, 9] }
+"""
+        + "".join(
+            f"missions.m{n} = {{ progress = [0, 9], groups.g = "
+            f"{{ count = {n % 6 + 1}, missions = {{ pod = 1 }} }} }}\n"
+            for n in range(40)
+        )
+    )
+    status, _, err = cli("add", path, "c", "--cost", "1", "--to", "x", "--chance", "30", "--write")
+    assert status == 0 and "a spread of 150 battles" in err
+    game = armylist.load(path)
+    requests = [(name, progress) for name in game.missions for progress in range(10)] * 30
+    forces = [game.roll(name, progress=p, seed=n) for n, (name, p) in enumerate(requests)]
+    assert sum("c" in force.units for force in forces) / len(forces) == pytest.approx(0.3, abs=0.02)

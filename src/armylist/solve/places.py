@@ -99,10 +99,14 @@ class ArmyUse(NamedTuple):
         return UnitCounts({name: n[rows] for name, n in counts.items() if n[rows].any()}, budget)
 
 
-def reweighed(army: ArmyCandidate, entry: str, factors: Mapping[str, float]) -> tuple[Floats, Floats]:
+def reweighed(
+    army: ArmyCandidate, entry: str, factors: Mapping[str, float]
+) -> tuple[Floats, Floats]:
     """Its weights, with one entry's times the army's factor, and its `after_pick`s."""
     own, problem = [each.id == entry for each in army.pool.entries], army.pool.problem
-    return np.where(own, factors.get(army.id, 1), 1) * problem.weights, np.array(problem.after_picks)
+    return np.where(own, factors.get(army.id, 1), 1) * problem.weights, np.array(
+        problem.after_picks
+    )
 
 
 def with_seeds(places: list[ArmyUse], first: int, rolls: int) -> Iterator[tuple[ArmyUse, Seeds]]:

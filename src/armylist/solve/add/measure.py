@@ -48,7 +48,9 @@ class UnitMeasure:
         start, others = sum(map(len, self._others)), np.zeros_like(table.spent)
         for rows, forces in table.forces:
             army = forces.candidate
-            if isinstance(army, ArmyCandidate) and any(e.id == self.unit for e in army.pool.entries):
+            if isinstance(army, ArmyCandidate) and any(
+                e.id == self.unit for e in army.pool.entries
+            ):
                 self._rows_of[army].append(start + rows)
             else:
                 others[rows] += forces.counts @ self._brought(army)
@@ -58,7 +60,9 @@ class UnitMeasure:
 
     def _brought(self, source: Candidate) -> Ints:
         """By one pick of each entry."""
-        return ints([sum(p.copies for p in each if p.unit == self.unit) for each in picks_of(source)])
+        return ints(
+            [sum(p.copies for p in each if p.unit == self.unit) for each in picks_of(source)]
+        )
 
     def value(self, name: str, factors: Mapping[str, float]) -> float:
         """`name` is the measure's, and `factors` are of the entry's weight, by army."""

@@ -228,7 +228,12 @@ def _places_of_heir(
 
 
 def _confirm(
-    old: BattleCache | None, new: BattleCache, places: list[ArmyUse], unit: str, aim: Aim, tick: Callable[[], object]
+    old: BattleCache | None,
+    new: BattleCache,
+    places: list[ArmyUse],
+    unit: str,
+    aim: Aim,
+    tick: Callable[[], object],
 ) -> tuple[float, list[OtherUnit]]:
     """The measure over the places where the unit can appear, and what the others gain or lose."""
     values, pairs, units = [], [], new.index.units

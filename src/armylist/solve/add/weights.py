@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from math import ceil, exp, floor, log
-from statistics import fmean, median
+from statistics import median
 
 from scipy.optimize import brentq
 
@@ -12,7 +12,7 @@ from ...analysis.reach import armies_of
 from ...engines.tick import Tick
 from ...runtime.resolve import Resolved
 from ..numbers import Weight, scaled, typed
-from ..places import ArmyUse, with_seeds
+from ..places import ArmyUse
 from .aim import Aim
 from .measure import UnitMeasure
 

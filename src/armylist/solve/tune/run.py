@@ -23,6 +23,7 @@ from .proofs import Proof, find_proofs
 from .search import ROUNDS, WeightSearch
 from .settings import HeldValues, value_of
 from .side_effects import side_effects
+from .smaller import only_missions
 from .variables import Variables, values_of
 
 STARTS = 6
@@ -110,10 +111,14 @@ def tune(
         values = values_of(dict(zip(variables, shifts.tolist(), strict=True)))
         return [ValueChange(path, value_of(source, path), new) for path, new in values.items()]
 
-    def apply(shifts: Floats) -> SourceCampaign:
-        return edited(source, [Put(each.path, each.after) for each in changes_of(shifts)], into)
+    def apply(shifts: Floats, smaller: SourceCampaign | None = None) -> SourceCampaign:
+        puts = [Put(each.path, each.after) for each in changes_of(shifts)]
+        return edited(smaller, puts) if smaller else edited(source, puts, into)
 
-    search = WeightSearch(goals, variables, *ranks(source, goals, variables), apply)
+    smaller = only_missions(source, (goal.mission for goal in judge.goals))
+    search = WeightSearch(
+        goals, variables, *ranks(source, goals, variables), partial(apply, smaller=smaller)
+    )
     rounds = count(1)
     found = search.solve(
         STARTS,
@@ -122,11 +127,12 @@ def tune(
     )
     trial = found or search.nearest
     assert trial
-    outcomes = list(map(RuleOutcome, before, judge.verdicts(trial.source)))
+    tuned = apply(trial.shifts) if smaller else trial.source
+    outcomes = list(map(RuleOutcome, before, judge.verdicts(tuned)))
     effects = side_effects(
         judge.unpinned(source),
-        judge.unpinned(trial.source),
+        judge.unpinned(tuned),
         judge.goals,
         lambda: tick(ROUNDS - 1, ROUNDS) if tick else None,
     )
-    return Tuning(trial.source, changes_of(trial.shifts), outcomes, effects)
+    return Tuning(tuned, changes_of(trial.shifts), outcomes, effects)

@@ -25,7 +25,9 @@ def army_setting(campaign: Index, request: Request, army: str) -> Setting:
     return (*Context(campaign, request).source()[1], "armies", army, "weight")
 
 
-def settings_in(campaign: Index, layout: Layout, *, handed: bool = False) -> Iterator[tuple[Setting, Request | None]]:
+def settings_in(
+    campaign: Index, layout: Layout, *, handed: bool = False
+) -> Iterator[tuple[Setting, Request | None]]:
     """Each that can matter to a request, with the request of the force that reads it.
 
     Shares matter only in a mission that has a budget, or is `handed` one.
