@@ -11,15 +11,21 @@ from .variables import Variable
 
 TOUCH = 0.4  # the cost of changing a value at all, beside that of the log of its change
 STILL = 1e-6
+MOST_MOVED = 200  # values in a smooth step, whose time grows as the cube of their number
+UNDO = 1.0  # past a step's bounds, a change may still be undone. Slopes say nothing of more.
 
 
 def smooth_step(slopes: Floats, gaps: Floats, damping: Floats, reach: float) -> Floats:
     """The move that makes the squares of the gaps above 0, and of its own damped parts, least."""
+    strength, move = np.linalg.norm(slopes, axis=0) / damping, np.zeros(len(damping))
+    moved = np.sort(np.argsort(-strength, kind="stable")[:MOST_MOVED])
+    slopes, damping = slopes[:, moved], damping[moved]
     rows, width = slopes.shape
     table = np.block([[slopes, np.eye(rows)], [np.diag(damping), np.zeros((width, rows))]])
     bounds = [-reach] * width + [0] * rows, [reach] * width + [np.inf] * rows
     found = lsq_linear(table, np.concatenate([-gaps, np.zeros(width)]), bounds, method="bvls")
-    return np.asarray(found.x[:width] * (abs(found.x[:width]) > 0.01))
+    move[moved] = found.x[:width] * (abs(found.x[:width]) > 0.01)
+    return move
 
 
 @dataclass
@@ -48,8 +54,9 @@ class Step:
     ) -> Floats:
         while loose := np.flatnonzero((abs(shifts) > STILL) & (bounds[0] < bounds[1])).tolist():
             index = min(loose, key=lambda i: abs(shifts[i]))
-            options = []
-            for stop in sorted({0.0, *variables[index].round_shifts(shifts[index], digits)}):
+            options, stops = [], variables[index].round_shifts(shifts[index], digits)
+            may_undo = bounds[0, index] - UNDO <= 0 <= bounds[1, index] + UNDO
+            for stop in sorted({0.0, *stops} if may_undo else stops):
                 fixed = bounds.copy()
                 fixed[:, index] = stop
                 options.append((*self._solve(fixed), fixed))
