@@ -16,6 +16,7 @@ from armylist.runtime.context import Context
 from armylist.runtime.request import Request
 from support import campaigns
 from support.batches import few_quick
+from support.files import source_of
 
 CAMPAIGN = """
 factions.f = {}
@@ -121,3 +122,18 @@ def test_it_agrees_with_trying_every_step_and_holds_all_that_is_rolled(load, see
             with suppress(armylist.CannotFieldError, armylist.RequestError):
                 rolled = campaign.roll(name, progress=p, inputs=dict(inputs), seed=p).units
                 assert all(p in found["units", unit] for unit in rolled)
+
+
+def test_a_list_far_from_a_groups_own_budget_is_not_met():
+    campaign = source_of("""
+factions.f = {}
+units.a = { cost = 1 }
+lists = { few = { faction = "f", units = { a = 2 } }, many = { faction = "f", units = { a = 9 } } }
+missions.pod = { budget = 9, lists = { faction = "f" } }
+missions.own.groups.g = { count = 2, missions = { pod = 1 } }
+missions.split = { budget = 9, groups.g = { count = 4, missions = { pod = 1 } } }
+""").campaign
+    for name in ("own", "split"):
+        met = {id_ for kind, id_ in met_in(campaign, name, {}).spans if kind == "lists"}
+        rolled = {force.list for force in campaign.roll(name, seed=1).groups}
+        assert met == rolled == {"many"} if name == "own" else met >= rolled >= {"few"}

@@ -20,7 +20,7 @@ from ..runtime.layout import OneForce, ResolvedBattle
 from ..runtime.request import Request
 from ..runtime.resolve import resolve
 from .grid import Pins, Use, values_of
-from .odds.battle_bounds import leaves, lists_in_play
+from .odds.battle_bounds import leaves, lists_in_play, sharing
 from .odds.battle_cache import BattleCache
 from .odds.layout_cache import LayoutCache
 from .reach import reach
@@ -131,16 +131,26 @@ class _Resolver:
             with suppress(RequestError):  # the game's request would be refused too
                 if is_battle(context.mission):
                     forces = list(leaves((battle := self.layouts.battle(request)).layout.source))
-                    things.update(*{self._in_force(battle, force) for force in forces})
+                    less = {id(force) for force in sharing(battle.layout.source)}
+                    things.update(*{self._in_force(battle, f, id(f) in less) for f in forces})
                     budgets += [int(dict(f.request.inputs).get("budget", 0)) for f in forces]
                 else:
                     things.update(_things(campaign, resolve(campaign, request).candidates))
         return _Fieldable(frozenset(things), [bisect_right(marks, n) for n in budgets if marks])
 
-    def _in_force(self, battle: ResolvedBattle, force: OneForce) -> frozenset[ThingId]:
-        return self.layouts.of_force("things", force, partial(self._found_in, battle, force))
+    def _in_force(
+        self, battle: ResolvedBattle, force: OneForce, shares: bool
+    ) -> frozenset[ThingId]:
+        if shares:
+            return self.layouts.of_force(
+                "shared", force, partial(self._with_any_share, battle, force)
+            )
+        return self.layouts.of_force("own", force, partial(self._with_its_budget, force))
 
-    def _found_in(self, battle: ResolvedBattle, force: OneForce) -> frozenset[ThingId]:
+    def _with_its_budget(self, force: OneForce) -> frozenset[ThingId]:
+        return frozenset(_things(self.campaign, resolve(self.campaign, force.request).candidates))
+
+    def _with_any_share(self, battle: ResolvedBattle, force: OneForce) -> frozenset[ThingId]:
         request, armies = force.request, resolve(self.campaign, force.request).armies
         # A minimum share that cannot be met at the most supply may be met with less.
         shares = {

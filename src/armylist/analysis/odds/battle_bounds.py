@@ -30,6 +30,16 @@ def leaves(source: Source, seen: set[int] | None = None) -> Iterator[OneForce]:
             yield from leaves(option.layout.source, seen)
 
 
+def sharing(source: Source, shares: bool = False) -> Iterator[OneForce]:
+    """The draws whose supply is a share of a budget. Each of the others has just its request's."""
+    if isinstance(source, OneForce) and shares:
+        yield source
+    for copy in source.copies if isinstance(source, Groups) else ():
+        yield from sharing(copy.source, copy.budget is None)
+    for option in source.options if isinstance(source, MissionChoice) else ():
+        yield from sharing(option.layout.source, shares and option.layout.budget is None)
+
+
 def outermost(source: Source) -> Iterator[tuple[Copy, tuple[Layout, ...]]]:
     """Each outermost copy, with the drawn missions around it."""
     for copy in source.copies if isinstance(source, Groups) else ():
