@@ -12,7 +12,7 @@ from .variables import Variable
 TOUCH = 0.4  # the cost of changing a value at all, beside that of the log of its change
 STILL = 1e-6
 MOST_MOVED = 200  # values in a smooth step, whose time grows as the cube of their number
-UNDO = 1.0  # past a step's bounds, a change may still be undone. Slopes say nothing of more.
+UNDO = 1.0  # how far past a step's bounds a change that shows no slope may still be undone
 
 
 def smooth_step(slopes: Floats, gaps: Floats, damping: Floats, reach: float) -> Floats:
@@ -55,7 +55,8 @@ class Step:
         while loose := np.flatnonzero((abs(shifts) > STILL) & (bounds[0] < bounds[1])).tolist():
             index = min(loose, key=lambda i: abs(shifts[i]))
             options, stops = [], variables[index].round_shifts(shifts[index], digits)
-            may_undo = bounds[0, index] - UNDO <= 0 <= bounds[1, index] + UNDO
+            is_small = bounds[0, index] - UNDO <= 0 <= bounds[1, index] + UNDO
+            may_undo = is_small or self.slopes[:, index].any()
             for stop in sorted({0.0, *stops} if may_undo else stops):
                 fixed = bounds.copy()
                 fixed[:, index] = stop
