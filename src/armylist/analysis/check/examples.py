@@ -11,6 +11,7 @@ from ...engines.sampler import Sampler, picked, seeds_from
 from ...runtime.campaign import Prepared
 from ...runtime.candidates import ArmyCandidate, Candidate
 from ...runtime.resolve import Resolved
+from ..odds.battle_cache import BattleCache
 from ..odds.battle_sampler import Flags
 from ..odds.battles import BattleSample, BattleTable
 from ..odds.requests import of_list
@@ -53,7 +54,11 @@ Shows = Callable[[Forces], Flags]
 
 
 def find_example(
-    step: Prepared, shows: Shows, army: str | None = None, group: str | None = None
+    shared: BattleCache,
+    step: Prepared,
+    shows: Shows,
+    army: str | None = None,
+    group: str | None = None,
 ) -> Example | None:
     """The lowest seed that shows it, from `army` and in `group` if they are named."""
     copies = 1 if isinstance(step, Resolved) else step.layout.source.size.copies
@@ -62,7 +67,7 @@ def find_example(
         if isinstance(step, Resolved):
             found = _showing(step, seeds, shows, army)
         else:
-            found = _battles_showing(BattleSample(step, group), seeds, shows, army)
+            found = _battles_showing(BattleSample(step, group, shared), seeds, shows, army)
         if len(found):
             request, seed = step.request, first + int(found.min())
             inputs = tuple(pair for pair in request.inputs if not group or pair[0] != "number")

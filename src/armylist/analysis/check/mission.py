@@ -47,7 +47,7 @@ def _lint(scan: Scan, scope: Scope) -> list[RawFinding]:
         if look == LOOKS - 1 or not scan.look_closer():
             break
     return [
-        _finding(lint, scan.grid, hits, worst)
+        _finding(lint, scan, hits, worst)
         for (lint, *_), hits in found.items()
         for worst in _worst(scope, lint, scan.mission, hits)
     ]
@@ -112,9 +112,10 @@ def _text(grid: Grid, hits: list[Hit], worst: Hit) -> str:
     return f"{worst.text} ({'; '.join(notes)})" if notes else worst.text
 
 
-def _finding(lint: Lint, grid: Grid, hits: list[Hit], worst: Hit) -> RawFinding:
+def _finding(lint: Lint, scan: Scan, hits: list[Hit], worst: Hit) -> RawFinding:
+    grid, shared = scan.grid, scan.cache.shared
     requests, request = [hit.prepared.request for hit in hits], worst.prepared.request
-    example = worst.shows and find_example(worst.prepared, worst.shows, worst.army)
+    example = worst.shows and find_example(shared, worst.prepared, worst.shows, worst.army)
     cause, fix, key = worst.diagnose() if worst.diagnose else Diagnosis("", lint.fix)
     target = FixTarget(key or worst.key, request)
     where = grid.where_in_short(requests)

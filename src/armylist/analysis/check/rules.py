@@ -231,7 +231,7 @@ def judge(
         if status == "broken":
             message = f"{lead} outside {range_text(rule)}: it is {measured}."
             fix = _fix(rule)
-            example = _example(cache.prepared(worst), rule, too_many=value > high)
+            example = _example(cache, worst, rule, too_many=value > high)
         else:
             message = f"{lead} too near an end of {range_text(rule)} to decide: it is {measured}."
     name, severity = ("expect", "error") if status == "broken" else ("expect-undecided", "warning")
@@ -248,7 +248,7 @@ def _fix(rule: Rule) -> str:
     return f"Change {budget}the weights, by hand or with the tune command, or widen the range."
 
 
-def _example(step: Prepared, rule: Rule, too_many: bool) -> Example | None:
+def _example(cache: OddsCache, request: Request, rule: Rule, too_many: bool) -> Example | None:
     """One force can show a chance or a mean going wrong, but not a share."""
 
     def shows(forces: Forces) -> Flags:
@@ -257,4 +257,6 @@ def _example(step: Prepared, rule: Rule, too_many: bool) -> Example | None:
             return held > rule.mean[1] if too_many else held < rule.mean[0]
         return held >= rule.at_least if too_many else held < rule.at_least
 
-    return None if rule.share_pct else find_example(step, shows, group=rule.group)
+    if rule.share_pct:
+        return None
+    return find_example(cache.shared, cache.prepared(request), shows, group=rule.group)

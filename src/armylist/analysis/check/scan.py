@@ -128,7 +128,8 @@ class Scan:
             self.battles.append(BattleStep(self.cache, step))
             self._laid_out.append(step)
         else:
-            self.unfielded.append((step, BattleSampler(step).roll(seeds_from(0, 1)).out))
+            first = BattleSampler(step, self.cache.shared).roll(seeds_from(0, 1))
+            self.unfielded.append((step, first.out))
 
     def look_closer(self) -> bool:
         """Refine the steps that are unsure, and drop the armies' that no lint has noted."""
