@@ -99,7 +99,7 @@ def test_every_figure_is_that_of_plain_rolls(tmp_path, seed, mission):
     for name, chance in odds.armies.items():
         check(chance, lambda b, name=name: any(name in (f.army, f.list) for f in b.groups))
     assert {f.army or f.list for battle in battles for f in battle.groups} <= odds.armies.keys()
-    whole = OddsCache(game, 20_000).of_any(OddsCache(game).prepared(Request(mission)))
+    whole = OddsCache(game, 20_000).of_whole(OddsCache(game).prepared(Request(mission)))
     assert odds.missions == pytest.approx(whole.missions, abs=0.02)
     assert odds.groups == pytest.approx(whole.groups, abs=0.03)
 

@@ -37,7 +37,7 @@ def why(cache: OddsCache, prepared: Prepared, unit: str) -> tuple[str, list[Answ
         answers = list(dict.fromkeys(answer for found in each for answer in found))
     at, odds = (
         f"at progress {request.progress} with a budget of {prepared.budget:,}",
-        cache.of_any(prepared),
+        cache.of_whole(prepared),
     )
     if odds and (spread := odds.units.get(unit, ABSENT)).most:
         kind = "forces" if isinstance(prepared, Resolved) else "battles"

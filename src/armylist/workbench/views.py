@@ -100,7 +100,7 @@ class LiveOddsCache(OddsCache):
     def seen(self, view: View) -> Odds | None:
         self.task.step()
         prepared = prepare_view(self.campaign, view)
-        return self.of_any(prepared, view.group, self._rolls_for(prepared))
+        return self.of_whole(prepared, view.group, self._rolls_for(prepared))
 
     def seen_by_number(self, view: View, numbers: Sequence[int]) -> Mapping[int, Odds | None]:
         """Of each copy of the view's group, from one sample."""

@@ -124,7 +124,7 @@ class Scan:
             self.unfielded += [] if step.candidates else [(step, step.out)]
         elif is_sound:
             self._laid_out.append(step)
-        elif self.cache.of_any(step, None, ROUGH_ROLLS):
+        elif self.cache.of_whole(step, None, ROUGH_ROLLS):
             self.battles.append(BattleStep(self.cache, step))
             self._laid_out.append(step)
         else:

@@ -36,8 +36,8 @@ class OddsCache:
     """An army's odds depend only on its pool. Missions share them, as do caches of one `kept`.
 
     `odds` and `at` take a request, and `of` takes a prepared one. They add up a battle of separate
-    forces, which leaves it with no lineups and no `one_kind`. `of_any` and `of_battle` have those,
-    since they always sample whole battles.
+    forces, which leaves it with no lineups and no `one_kind`. `of_whole` and `of_battle` have
+    those, since they always sample whole battles.
     """
 
     def __init__(
@@ -94,7 +94,7 @@ class OddsCache:
     def odds(self, request: Request, group: str | None = None) -> Odds | None:
         """None if nothing can be fielded."""
         step = self.prepared(request)
-        return self._of_separate(step, group) or self.of_any(step, group)
+        return self._of_separate(step, group) or self.of_whole(step, group)
 
     def fields(self, step: Prepared, group: str | None = None, rolls: int | None = None) -> bool:
         """Whether it gives a force, or a copy of the group."""
@@ -102,7 +102,7 @@ class OddsCache:
             return bool(step.candidates)
         if group is None and self.separate(step):
             return True
-        return bool(self._of_separate(step, group, rolls) or self.of_any(step, group, rolls))
+        return bool(self._of_separate(step, group, rolls) or self.of_whole(step, group, rolls))
 
     def of(self, step: Prepared, group: str | None = None, rolls: int | None = None) -> Odds:
         """For a step that is known to field something."""
@@ -158,10 +158,10 @@ class OddsCache:
             self._added_up[key] = self._separate.of(part, size, group, copy)
         return self._added_up[key]
 
-    def of_any(
+    def of_whole(
         self, prepared: Prepared, group: str | None = None, rolls: int | None = None
     ) -> Odds | None:
-        """None if nothing can be fielded."""
+        """Of a force, or of a battle that is sampled whole. None if nothing can be fielded."""
         if isinstance(prepared, Resolved):
             refuse_group(prepared, group)
             return self.of(prepared, None, rolls) if prepared.candidates else None
