@@ -2,7 +2,9 @@
 
 import pytest
 
+from armylist.report.charts import timeline
 from armylist.report.labels import fitted, line_text, text_width
+from armylist.report.palette import Palette
 
 LONG = "Imperial Household Guard Heavy Infantry"
 
@@ -47,3 +49,12 @@ def test_a_cut_name_keeps_what_sets_it_apart():
 )
 def test_a_lines_text_reads_as_the_line_runs(values, shown, text):
     assert line_text(values, shown.split(), 0.03) == text
+
+
+def test_a_timeline_makes_room_for_long_names(load):
+    names = [f"{LONG} ({rank})" for rank in ("Veteran", "Recruit")]
+    units = "".join(
+        f'units.u{n} = {{ name = "{name}", cost = 1 }}\n' for n, name in enumerate(names)
+    )
+    chart = timeline({"u0": {1}, "u1": {2}}, Palette(load(units)), "units", range(101))
+    assert [row["text"] for row in chart["layer"][-1]["data"]["values"]] == names

@@ -13,12 +13,13 @@ from typing import Any
 from ..analysis.odds.results import ABSENT, Odds
 from ..analysis.windows import Kind
 from ..analysis.wording import percent, ranges
-from .labels import fitted
+from .labels import fitted, text_width
 from .layers import (
     COLOUR,
     HOVER,
     LABELS,
     ROW,
+    SWATCH,
     Spec,
     Values,
     frame,
@@ -384,16 +385,18 @@ def timeline(
     count = max(len(ordered), 1)
     x, y = x_axis(PROGRESS, steps), row_axis("y", count)
     x["axis"]["grid"] = True
-    beside = {"type": "text", "style": "muted", "align": "left", "x": WIDE - LABELS - 108}
+    longest = max((text_width(swatch.label) for swatch in swatches), default=0)
+    names = min(max(ceil(longest) + SWATCH, LABELS), 2 * LABELS)
+    beside = {"type": "text", "style": "muted", "align": "left", "x": WIDE - names - 108}
     layers = [
         layer(
             rows, {"type": "rule", "strokeWidth": 10}, x=x, x2={"field": "x2"}, y=y, color=COLOUR
         ),
         layer(texts, beside, y=y, text={"field": "text"}),
-        *key(swatches, 18 - LABELS, ROW - 4),
+        *key(swatches, 18 - names, ROW - 4, names),
     ]
     note = "The progress at which some mission can field each"
-    return frame(kind.title(), note, layers, WIDE, (ROW - 4) * count, LABELS, 120)
+    return frame(kind.title(), note, layers, WIDE, (ROW - 4) * count, names, 120)
 
 
 def _plain_swatches(labels: Mapping[str, str], seen: Sequence[Iterable[str]]) -> dict[str, Swatch]:

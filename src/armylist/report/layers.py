@@ -17,6 +17,7 @@ Values = Mapping[int, float | None]  # by place along the x axis, in order
 
 HOVER = "hover"  # the name of the unseen layer that carries tooltips
 LABELS = 200  # pixels beside a plot for names
+SWATCH = 34  # those of them that a colour and the gaps take
 ROW = 22
 COLOUR = {"field": "colour", "type": "nominal", "scale": None}
 
@@ -204,9 +205,9 @@ def gaps(axis: Axis, places: Collection[int], missing: Collection[int], x: Spec)
     ]
 
 
-def key(swatches: Sequence[Swatch], left: float, pitch: float) -> list[Spec]:
+def key(swatches: Sequence[Swatch], left: float, pitch: float, room: int = LABELS) -> list[Spec]:
     """A column of colours and names, placed in pixels from the plot's top left."""
-    texts = fitted([swatch.label for swatch in swatches], LABELS - 34)
+    texts = fitted([swatch.label for swatch in swatches], room - SWATCH)
     rows = [
         {"at": round((n + 0.5) * pitch, 1), "label": s.label, "text": text, "colour": s.colour}
         for n, (s, text) in enumerate(zip(swatches, texts, strict=True))
