@@ -72,11 +72,11 @@ def row(
     name: str, figure: str, ratio: float, target: float | None = None, *, at_least: bool = False
 ) -> bool:
     """Print a figure with its ratio to the baseline, and say whether the ratio meets the target."""
-    shown = f"{name:<28}{figure:>14}{ratio:>12,.2f}x"
+    shown = f"{name:<28}{figure:>14}{ratio:>14,.2f}x"
     if target is None:
         print(shown)
         return True
     met = ratio >= target if at_least else ratio <= target
-    goal = f"target {'>=' if at_least else '<='} {target:,g}x"
-    print(f"{shown}   {goal:<20}{'ok' if met else 'MISSED'}")
+    goal = f"target {'>=' if at_least else '<='} {target:,.10g}x"
+    print(f"{shown}   {goal:<23}{'ok' if met else 'MISSED'}")
     return met
