@@ -131,7 +131,10 @@ def _show(found: Odds, origin: str, whole: str) -> None:
     print_table(
         [">Chance", "Most likely lineups"],
         [
-            [percent(x.chance), ", ".join(f"{n} {unit}" for unit, n in x.units.items())]
+            [
+                percent(x.chance),
+                ", ".join(f"{n} {unit}" for unit, n in x.units.items()) or "no units",
+            ]
             for x in found.lineups[:LINEUPS_SHOWN]
         ],
     )
