@@ -333,3 +333,36 @@ def test_a_rule_on_an_army_changes_the_missions_weights(campaign):
     path = campaign(rule, armies=armies, mission={"armies": {"raid": 1, "other": 1}})
     assert list(solved(path)) == [("m", "raid", "weight")]
     assert list(solved(path, hold=["m.raid"])) == [("m", "other", "weight")]
+
+
+def with_pods(campaign, rule, mission):
+    """No entry's weight can help, since each pod is a list."""
+    pods = {"few": {"grunt": 2}, "led": {"grunt": 1, "officer": 1}}
+    lists = {name: {"faction": "f", "flags": [name], "units": own} for name, own in pods.items()}
+    missions = {name: {"budget": 100, "lists": {"faction": "f", "flags": [name]}} for name in pods}
+    return campaign(rule, lists=lists, missions={"m": mission, **missions})
+
+
+@pytest.mark.parametrize(
+    ("mission", "changed"),
+    [
+        ({"missions": {"few": 1, "led": 1}}, ("m", "led", "weight")),
+        ({"missions": {"few": 1, "led": 1}, "groups": {"g": {"count": 3}}}, ("m", "led", "weight")),
+        (
+            {"groups": {"g": {"missions": {"few": 1, "led": 1}, "progress_offset": 20}}},
+            ("m", "g", "missions", "led", "weight"),
+        ),
+    ],
+    ids=["drawn", "for its groups", "in a group"],
+)
+def test_the_weight_of_a_drawn_mission_may_change(campaign, mission, changed):
+    rule = {"unit": "officer", "chance_pct": [10, 20], "progress": [10, 30]}
+    path = with_pods(campaign, rule, mission)
+    assert list(solved(path, hold=["m.few"])) == [changed]
+    tuned = tune(load_source(path)).source.campaign
+    for progress, low, high in ((10, 0.08, 0.22), (30, 0.08, 0.22), (31, 0.45, 0.9)):
+        led = sum(
+            "officer" in tuned.roll("m", progress=progress, seed=n).units for n in range(1000)
+        )
+        assert low < led / 1000 < high
+    assert [proof.kind for proof in tune(load_source(path), hold=["m"]).proofs] == ["fixed"]

@@ -210,6 +210,7 @@ def scramble(made, rng):
     for mission in made["missions"].values():
         for thing in (mission, *mission.get("groups", {}).values()):
             move_weights(thing.get("armies", {}))
+            move_weights(thing.get("missions", {}))
             if "share" in thing:
                 thing["share"] = moved(thing["share"])
 

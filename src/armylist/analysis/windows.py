@@ -13,9 +13,13 @@ def window(thing: Named) -> range:
     return range(thing["progress"]["first"], thing["progress"]["last"] + 1)
 
 
+def offset_progress(group: GroupData, progress: int) -> int:
+    return min(max(progress + group["progress_offset"], 0), 100)
+
+
 def rolled_at(group: GroupData) -> dict[int, int]:
     """For each progress of a group's window, the progress at which its forces are rolled."""
-    return {at: min(max(at + group["progress_offset"], 0), 100) for at in window(group)}
+    return {at: offset_progress(group, at) for at in window(group)}
 
 
 def rosters(campaign: Index) -> Iterator[tuple[Kind, ArmyData | ListData, list[str]]]:

@@ -241,7 +241,7 @@ def judge(
 
 def _fix(rule: Rule) -> str:
     if rule.army:
-        return "Change the weights of the mission's armies, or widen the range."
+        return "Change the weights by which armies or missions are drawn, or widen the range."
     if rule.stat == "spent_pct":
         return "Change the budget, the caps or the costs, or widen the range."
     budget = "the budget or " if rule.stat else ""

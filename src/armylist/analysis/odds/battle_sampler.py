@@ -48,6 +48,7 @@ class Occurrence(NamedTuple):
     outer: Copy | None = None
     budget: Ints | None = None  # of a fielded copy
     reason: Reason | None = None  # of a skipped one
+    among: MissionChoice | None = None  # of a drawn mission
 
 
 @dataclass
@@ -194,7 +195,8 @@ class BattleSampler:
             for number in np.unique(chosen).tolist():
                 places, layout = waiting[chosen == number], source.options[number].layout
                 part = self._mission(layout, joined(path, layout.mission), state.only(places))
-                part.missions.append(Occurrence(state.rows[places[part.fielded]], layout.mission))
+                rows = state.rows[places[part.fielded]]
+                part.missions.append(Occurrence(rows, layout.mission, among=source))
                 found.take(places, part)
                 if not part.fielded.all():
                     found.out[layout.mission] = first_reason(part.out)

@@ -21,7 +21,7 @@ from ...runtime.resolve import cannot_field
 from ..reach import groups_of, reach
 from .battle_bounds import BattleBounds, leaves
 from .battle_cache import BattleCache
-from .battle_sampler import Battles, BattleSampler, CopyForces, Flags, Reweigh, picks_of
+from .battle_sampler import Battles, BattleSampler, CopyForces, Flags, Occurrence, Reweigh, picks_of
 from .results import LINEUPS_KEPT, Failures, Likely, Odds, Spent, Spread, margin
 from .stats import Histogram, StatTally, spent_pct, stats_of
 from .tally import SALT, SIZE, Feature
@@ -41,6 +41,7 @@ class BattleTable(NamedTuple):
     sources: dict[str, Flags]  # by army or list: whether the row holds a force of it
     missions: dict[str, Flags]
     forces: list[tuple[Ints, CopyForces]]  # with the row of each
+    draws: list[tuple[Ints, Occurrence]]  # of missions, likewise
 
     def counts(self, units: Sequence[Part]) -> Ints:
         """A column for each of these units."""
@@ -114,7 +115,7 @@ class BattleSample:
         picks: dict[tuple[tuple[Part, ...], ...], Ints] = {}  # by what each column brings
         sources: dict[str, Flags] = defaultdict(lambda: np.zeros(size, np.bool_))
         missions, steered = sources.copy(), np.zeros(size, np.bool_)
-        own = []
+        own, draws = [], []
         for forces in battles.forces:
             if (place := places.get(self._key(forces.outer))) is not None:
                 rows, brings = place[forces.rows], tuple(picks_of(forces.candidate))
@@ -126,7 +127,8 @@ class BattleSample:
                 steered[rows] |= forces.steered
         for drawn in battles.missions:
             if (place := places.get(self._key(drawn.outer))) is not None:
-                missions[drawn.name][place[drawn.rows]] = True
+                draws.append((rows := place[drawn.rows], drawn))
+                missions[drawn.name][rows] = True
         heads: dict[Feature, Ints] = defaultdict(lambda: np.zeros(size, np.int64))
         supply = heads.copy()
         for brings, counts in picks.items():
@@ -146,6 +148,7 @@ class BattleSample:
             dict(sources),
             dict(missions),
             own,
+            draws,
         )
 
     def odds(self, rolls: int, first: int = 0, tick: Tick | None = None) -> Odds:

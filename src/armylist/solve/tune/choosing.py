@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...analysis.reach import armies_of
 from ...authoring.load.source import SourceCampaign
 from ...engines.packed import Floats
 from ...runtime.entries import part_of
@@ -45,8 +46,7 @@ def _stretches(source: SourceCampaign, goal: Goal) -> Stretches:
     """A group may read a setting at an offset from the rule's own progress."""
     offsets: dict[Setting, set[int]] = defaultdict(set)
     for request in goal.grid.requests:
-        layout = ResolvedBattle(source.campaign, request).layout
-        for setting, inner in settings_in(source.campaign, layout):
+        for setting, inner in settings_in(ResolvedBattle(source.campaign, request)):
             offsets[setting].add(inner.progress - request.progress if inner else 0)
     steps = goal.grid.progress_of(goal.grid.requests)
     return {
@@ -79,6 +79,8 @@ def ranks(
 
 def _is_subject(source: SourceCampaign, goal: Goal, setting: Setting) -> bool:
     campaign, rule = source.campaign, goal.rule
+    if setting[-3] == "missions":
+        return rule.army in armies_of(campaign, str(setting[-2]))
     if setting[0] != "armies":
         return bool(rule.army) and setting[-2] == rule.army
     entry = next(e for e in campaign.armies[str(setting[1])]["entries"] if e["id"] == setting[3])

@@ -1,11 +1,12 @@
 """The rules' measures at one request of a trial campaign, and their slopes, from one sample.
 
 A slope is the covariance of a force's score with how much more often it drew something than its
-weights would have it. That is exact for an army's weight, and near enough for an entry's.
+weights would have it. That is exact for an army's or mission's weight, and near for an entry's.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -23,12 +24,13 @@ from ...runtime.context import Context
 from ...runtime.entries import Part
 from ...runtime.layout import ResolvedBattle
 from ...runtime.request import Request
-from .settings import Setting, army_setting, entry_setting
+from .settings import Setting, army_setting, draws_in, entry_setting
 from .variables import Variable
 
 FIRST_SEED = 1 << 31  # far from the seeds on which `check` judges the result
 Batches = list[tuple[Ints, CopyForces]]
 BySetting = Mapping[Setting, Sequence[tuple[int, Variable]]]  # the variables, with their columns
+Columns = Callable[[Mapping[str, int], list[Setting]], Floats]  # under some values of the inputs
 
 
 class Estimate(NamedTuple):
@@ -46,13 +48,13 @@ class Slopes(NamedTuple):
 
 
 class Surprise(NamedTuple):
-    """For some settings of one army: in each of its forces, the draws made less those expected."""
+    """For some settings: in each force or draw that reads them, the draws less those expected."""
 
     rows: Ints
     amounts: Floats  # [force; setting]
     columns: Floats  # [setting; variable]: how much of the variable's shift applies
     brings: list[tuple[str, tuple[Part, ...]]]  # by setting: its key, and what it can bring
-    army: str
+    army: str  # empty for a draw among missions
 
 
 class PointSample:
@@ -62,7 +64,8 @@ class PointSample:
         self, shared: BattleCache, request: Request, group: str | None, rolls: int
     ) -> None:
         self.campaign, self.rolls = shared.index, rolls
-        sample = BattleSample(ResolvedBattle(shared.index, request), group, shared)
+        self.battle = ResolvedBattle(shared.index, request)
+        sample = BattleSample(self.battle, group, shared)
         self.table: BattleTable = sample.table(
             seeds_from(FIRST_SEED, min(rolls, sample.at_a_time))
         )[0]
@@ -84,47 +87,64 @@ class PointSample:
 
     def slopes(self, rule: Rule, variables: BySetting, width: int) -> Slopes:
         if self._surprises is None:
-            self._surprises = list(self._find_surprises(variables, width))
+            columns = partial(_columns, variables, width)
+            self._surprises = [*self._of_forces(columns), *self._of_missions(columns)]
         scores, total = self.scores(rule), np.zeros((3, width))
         scores = (scores - scores.mean()) / len(scores)
-        for rows, amounts, columns, brings, army in self._surprises:
-            total[0] += scores[rows] @ amounts @ columns
-            total[1] += scores[rows] ** 2 @ amounts**2 @ columns**2
+        for rows, amounts, parts, brings, army in self._surprises:
+            total[0] += scores[rows] @ amounts @ parts
+            total[1] += scores[rows] ** 2 @ amounts**2 @ parts**2
             guesses = np.array([_guess(rule, army, *each) for each in brings])
-            total[2] = np.maximum(total[2], guesses @ columns)
+            total[2] = np.maximum(total[2], guesses @ parts)
         return Slopes(*total)
 
-    def _find_surprises(self, variables: BySetting, width: int) -> Iterator[Surprise]:
+    def _of_missions(self, columns: Columns) -> Iterator[Surprise]:
+        found = draws_in(self.campaign, self.battle.layout, self.battle.request)
+        draws = {id(draw.choice): draw for draw in found}
+        for rows, drawn in self.table.draws:
+            if draw := draws.get(id(drawn.among)):
+                options = draw.choice.options
+                weights = np.array([option.weight for option in options])
+                made = np.array([option.layout.mission == drawn.name for option in options])
+                amounts = np.tile(made - weights / weights.sum(), (len(rows), 1))
+                parts = columns(Context(self.campaign, draw.request).values, draw.weights)
+                yield Surprise(rows, amounts, parts, [("army", ())] * len(options), "")
+
+    def _of_forces(self, columns: Columns) -> Iterator[Surprise]:
         by_request: dict[Request, Batches] = defaultdict(list)
         for rows, forces in self.table.forces:
             by_request[forces.request].append((rows, forces))
         for request, batches in by_request.items():
             values = Context(self.campaign, request).values
-
-            def columns(settings: list[Setting], values: Mapping[str, int] = values) -> Floats:
-                found = np.zeros((len(settings), width))
-                for row, setting in enumerate(settings):
-                    for column, variable in variables.get(setting, ()):
-                        found[row, column] = variable.part(values)
-                return found
-
             armies = {n: a for _, each in batches for n, a in each.resolved.armies.items()}
             for name, army in armies.items():
                 rows = np.concatenate([rows for rows, _ in batches])
                 own = [part for entry in army.pool.entries for part in entry.brings]
                 setting = army_setting(self.campaign, request, name)
                 drawn = _army_draws(batches, name)
-                yield Surprise(rows, drawn, columns([setting]), [("army", tuple(own))], name)
+                yield Surprise(
+                    rows, drawn, columns(values, [setting]), [("army", tuple(own))], name
+                )
                 if mine := [each for each in batches if each[1].candidate.id == name]:
                     brings = {e.id: e.brings for _, b in mine for e in _army(b).pool.entries}
                     keys = [(key, entry) for key in ("weight", "after_pick") for entry in brings]
                     yield Surprise(
                         np.concatenate([rows for rows, _ in mine]),
                         _entry_draws(mine, list(brings)),
-                        columns([entry_setting(name, entry, key) for key, entry in keys]),
+                        columns(values, [entry_setting(name, entry, key) for key, entry in keys]),
                         [(key, brings[entry]) for key, entry in keys],
                         name,
                     )
+
+
+def _columns(
+    variables: BySetting, width: int, values: Mapping[str, int], settings: list[Setting]
+) -> Floats:
+    found = np.zeros((len(settings), width))
+    for row, setting in enumerate(settings):
+        for column, variable in variables.get(setting, ()):
+            found[row, column] = variable.part(values)
+    return found
 
 
 def _army(forces: CopyForces) -> ArmyCandidate:

@@ -32,7 +32,7 @@ class Reachable:
         forces = list(leaves(self.battle.layout.source))
         self.pools = [pool for force in forces for pool in force.pools]
         self.has_lists = not all(force.pools for force in forces)
-        self._free = {each for each, _ in settings_in(campaign, self.battle.layout)} & moved
+        self._free = {each for each, _ in settings_in(self.battle)} & moved
         self._cuts = any(pool.problem.fill == "menace" for pool in self.pools)
         reasons = (reason.code for pool in self.pools for reason in pool.out.values())
         self._was_cut = "weight_under_one" in reasons

@@ -1,18 +1,20 @@
 """The numbers of a campaign that `tune` may change, and those that a request reads."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
-from ...analysis.windows import window
+from ...analysis.windows import offset_progress, window
 from ...authoring.load.merge import ancestry
+from ...authoring.load.model import Group, Mission
 from ...authoring.load.source import SourceCampaign, depth_in
 from ...authoring.load.spans import KeyPath
 from ...runtime.context import Context, Index
 from ...runtime.errors import RequestError, quote, suggest
-from ...runtime.layout import Groups, Layout, MissionChoice, OneForce
+from ...runtime.format import has_source
+from ...runtime.layout import Groups, Layout, MissionChoice, OneForce, ResolvedBattle
 from ...runtime.request import Request
 
-Setting = KeyPath  # of an entry's weight or after_pick, an army's weight in a mission, or a share
+Setting = KeyPath  # of an entry's weight or after_pick, an army's or mission's weight, or a share
 POINTS, FACTORS = "points", "factors"  # kinds of change that can be held
 
 
@@ -25,13 +27,47 @@ def army_setting(campaign: Index, request: Request, army: str) -> Setting:
     return (*Context(campaign, request).source()[1], "armies", army, "weight")
 
 
-def settings_in(
+class Draw(NamedTuple):
+    """Among two or more missions."""
+
+    choice: MissionChoice
+    weights: list[Setting]  # of its options
+    request: Request  # with the progress and the `number` at which it reads them
+
+
+def settings_in(battle: ResolvedBattle) -> Iterator[tuple[Setting, Request | None]]:
+    """Each that can matter to a request, with the request that reads it."""
+    yield from _in_layout(battle.index, battle.layout)
+    for draw in draws_in(battle.index, battle.layout, battle.request):
+        yield from ((setting, draw.request) for setting in draw.weights)
+
+
+def draws_in(campaign: Index, layout: Layout, request: Request) -> Iterator[Draw]:
+    at: KeyPath = ("missions", layout.mission)
+    places = [(at, layout.source, request)]
+    groups = {group["id"]: group for group in campaign.missions[layout.mission].get("groups", ())}
+    for copy in layout.source.copies if isinstance(layout.source, Groups) else ():
+        group, inputs = groups[copy.group], dict(request.inputs) | {"number": copy.number}
+        progress = offset_progress(group, request.progress)
+        inner = request._replace(progress=progress, inputs=tuple(sorted(inputs.items())))
+        places.append(
+            ((*at, "groups", copy.group) if has_source(group) else at, copy.source, inner)
+        )
+    for path, source, inner in places:
+        if isinstance(source, MissionChoice):
+            layouts = [option.layout for option in source.options]
+            if len(layouts) > 1:
+                yield Draw(
+                    source, [(*path, "missions", x.mission, "weight") for x in layouts], inner
+                )
+            for each in layouts:
+                yield from draws_in(campaign, each, inner)
+
+
+def _in_layout(
     campaign: Index, layout: Layout, *, handed: bool = False
 ) -> Iterator[tuple[Setting, Request | None]]:
-    """Each that can matter to a request, with the request of the force that reads it.
-
-    Shares matter only in a mission that has a budget, or is `handed` one.
-    """
+    """Shares matter only in a mission that has a budget, or is `handed` one."""
     handed = handed or layout.budget is not None
     copies = layout.source.copies if isinstance(layout.source, Groups) else ()
     sharing = dict.fromkeys(copy.group for copy in copies if copy.budget is None)
@@ -40,7 +76,7 @@ def settings_in(
     inner: list[tuple[object, bool]] = [(c.source, handed or c.budget is not None) for c in copies]
     for source, has_supply in inner or [(layout.source, handed)]:
         for option in source.options if isinstance(source, MissionChoice) else ():
-            yield from settings_in(campaign, option.layout, handed=has_supply)
+            yield from _in_layout(campaign, option.layout, handed=has_supply)
         if isinstance(source, OneForce):
             for pool in source.pools:
                 if len(source.pools) > 1:
@@ -109,10 +145,14 @@ def _named(source: SourceCampaign) -> Iterator[tuple[Setting, tuple[str, ...]]]:
             for key in ("weight", "after_pick"):
                 yield entry_setting(name, entry, key), (entry, f"{name}.{entry}", name)
     for name, mission in source.file.missions.items():
-        for option in mission.armies:
-            yield ("missions", name, "armies", option, "weight"), (name, f"{name}.{option}", option)
+        for kind, option in _options(mission):
+            yield ("missions", name, kind, option, "weight"), (name, f"{name}.{option}", option)
         for key, group in mission.groups.items():
             at, names = ("missions", name, "groups", key), (name, key, f"{name}.{key}")
             yield (*at, "share"), names
-            for option in group.armies:
-                yield (*at, "armies", option, "weight"), (*names, f"{name}.{option}", option)
+            for kind, option in _options(group):
+                yield (*at, kind, option, "weight"), (*names, f"{name}.{option}", option)
+
+
+def _options(thing: Mission | Group) -> list[tuple[str, str]]:
+    return [(kind, name) for kind in ("armies", "missions") for name in getattr(thing, kind)]

@@ -55,11 +55,11 @@ function choices(held) {
 /** Whose value a path leads to, and which value it is. */
 function describe(path) {
   const [section, id, ...rest] = path;
-  const depth = rest[0] === "groups" && rest[2] === "armies" ? 4 : 2;
+  const depth = rest[0] === "groups" && ["armies", "missions"].includes(rest[2]) ? 4 : 2;
   const [kind, name] = rest.slice(depth - 2, depth);
   const [key, input, value] = rest.slice(depth);
   const owner = nameOf(section, id) + (depth > 2 ? `, group ${rest[1]}` : "");
-  const subject = kind === "units" ? entryName(id, name) : kind === "armies" ? nameOf("armies", name) : `group ${name}`;
+  const subject = kind === "units" ? entryName(id, name) : kind === "groups" ? `group ${name}` : nameOf(kind, name);
   const what = key.replace(/_by$/, " factor").replace("_", " ");
   return [owner, subject, input ? `${what} for ${input} ${value ?? ""}` : what];
 }
