@@ -101,6 +101,42 @@ def test_a_plain_mission_becomes_a_battle_and_plain_again(me):
     expect(me.page.locator("main h2")).to_have_text(headings)
 
 
+PODS = """
+[missions.scouting]
+budget = 90
+armies = { scouts = 1 }
+
+[missions.sweep.groups]
+pod = { count = 2, missions = { raid = 1, scouting = 3 } }
+rear = { order = 1, budget = 60, armies = { scouts = 1 } }
+
+[[expect]]
+mission = "sweep"
+army = "gang"
+chance_pct = [10, 20]
+"""
+
+
+def test_pods_that_bring_their_own_budgets_are_in_the_split(me, file):
+    file.write_text(BATTLES + PODS, encoding="utf-8")
+    me.open("missions/sweep")
+    expect(me.field("Budget split").locator("i")).to_have_text(["192", "192", "60"])
+    expect(me.field("Budget split")).to_contain_text("444 in their own budgets")
+    expect(me.field("Share of pod")).to_have_count(0)
+    me.type("Supply budget", "300")
+    expect(me.field("Budget split").locator("i")).to_have_text(["150", "150", "60"])
+    expect(me.field("Share of pod")).to_be_visible()
+
+
+def test_tune_names_the_drawn_mission_whose_weight_it_changes(me, file):
+    file.write_text(BATTLES.split("[[expect]]")[0] + PODS, encoding="utf-8")
+    me.open("rules")
+    me.click("Tune the weights…")
+    me.click("Tune", me.dialog)
+    me.job_shows("every rule holds", me.dialog)
+    expect(me.dialog.locator("td")).to_contain_text(["sweep, group pod", "raid", "weight", "1"])
+
+
 def test_groups_are_reordered_renamed_and_given_other_sources(me):
     me.open("missions/siege")
     split = me.field("Budget split").locator("i")

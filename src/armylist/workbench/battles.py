@@ -63,14 +63,31 @@ def with_own_forces(campaign: Index, names: Iterable[str]) -> list[str]:
 
 
 def split(battle: ResolvedBattle) -> list[Json]:
-    """The supply of each copy of the mission's own groups, if every one is there."""
+    """The supply of each copy of the mission's own groups, if every one is there.
+
+    A copy that is handed none has the mean of what the missions that it draws bring.
+    """
     if not isinstance(source := battle.layout.source, Groups):
         return []
     return [
         {"group": copy.group, "number": copy.number, "chance": copy.chance}
-        | {"supply": supply, "own": copy.budget is not None}
+        | {"supply": round(_brought(copy.source)) if supply is None else supply}
+        | {"own": supply is None or copy.budget is not None, "drawn": supply is None}
         for copy, supply in _supplies(source, _budget(battle))
     ]
+
+
+def _brought(source: OneForce | MissionChoice | Groups) -> float:
+    """The mean supply that a part brings of its own, beside any that it is handed."""
+    if isinstance(source, OneForce):
+        return 0
+    parts: list[tuple[float, int | None, OneForce | MissionChoice | Groups]]
+    if isinstance(source, Groups):
+        parts = [(copy.chance, copy.budget, copy.source) for copy in source.copies]
+    else:
+        total = sum(option.weight for option in source.options)
+        parts = [(weight / total, each.budget, each.source) for weight, each in source.options]
+    return sum(times * ((budget or 0) + _brought(inner)) for times, budget, inner in parts)
 
 
 def first_request(battle: ResolvedBattle, army: str) -> Request | None:

@@ -109,7 +109,7 @@ interface BattleFigures extends Record<"whole" | "viewed", Drawn> {
   fails: number;
   skipped: { group: string; chance: number; path: string; why: string; field: Path }[];
 }
-type Part = { group: string; number: number; chance: number; supply: number | null; own: boolean };
+type Part = { group: string; number: number; chance: number; supply: number; own: boolean; drawn: boolean };
 interface Odds extends Figures, Record<"out" | "entries_out", ById<string>> {
   budget: number;
   fielded: boolean;

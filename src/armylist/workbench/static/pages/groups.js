@@ -18,6 +18,7 @@ import { addLine, listFields, sourceMenu, weightTable } from "./sources.js";
 
 const OWN_BUDGET = 200; // for a group that is given one while it is not in play
 const COPIES_DRAWN = 60; // past this, the bar has one part for each group
+const NO_SHARE = "This mission has no budget to share, so each mission that is drawn brings its own.";
 const SUPPLIES = [
   ["share", "A share of the mission's budget"],
   ["budget", "A budget of its own"],
@@ -29,7 +30,7 @@ const tintOf = (mission, group) =>
 /** @param {Path} path */
 const supplyKey = (path) => (stored([...path, "budget"]) === null ? "share" : "budget");
 /** @param {Part[]} copies */
-const total = (copies) => copies.reduce((sum, copy) => sum + (copy.supply ?? 0), 0);
+const total = (copies) => copies.reduce((sum, copy) => sum + copy.supply, 0);
 
 /** @param {string} mission @param {Part[]} split */
 function splitBar(mission, split) {
@@ -39,9 +40,10 @@ function splitBar(mission, split) {
       const own = copies.filter((copy) => copy.group === group);
       return { ...own[0], number: 0, supply: total(own) };
     });
-  const part = ({ group, number, supply, chance }) => {
+  const part = ({ group, number, supply, chance, drawn }) => {
     const name = `${groupName(mission, group)}${number ? ` ${number}` : ""}`;
-    const title = `${name}: ${whole(supply)} supply${chance < 1 ? `, there ${percent(chance)} of the time` : ""}`;
+    const there = chance < 1 ? `, there ${percent(chance)} of the time` : "";
+    const title = `${name}: ${whole(supply)} supply${drawn ? " on average" : ""}${there}`;
     const style = `${tintOf(mission, group)} flex: ${supply}`;
     return h("i", { title, class: chance < 1 && "maybe", style }, supply / total(paid) > 0.05 && whole(supply));
   };
@@ -57,10 +59,12 @@ function splitBar(mission, split) {
       )
     );
   };
+  const shared = section(false, "shared");
+  const own = section(true, shared ? "on top" : "in their own budgets");
+  const absent = shared ? " The others then get its share, unless it has a budget of its own." : "";
   return [
-    h("div.split", { role: "group", "aria-label": "Budget split" }, section(false, "shared"), section(true, "on top")),
-    paid.some((copy) => copy.chance < 1) &&
-      hint("A striped copy may be absent. The others then get its share, unless it has a budget of its own."),
+    h("div.split", { role: "group", "aria-label": "Budget split" }, shared, own),
+    paid.some((copy) => copy.chance < 1) && hint(`A striped copy may be absent.${absent}`),
   ];
 }
 
@@ -165,7 +169,7 @@ const HEADS = [
 function rows(mission, id, odds) {
   const [path, name, ids] = [["missions", mission, "groups", id], groupName(mission, id), ownGroups(mission)];
   const copies = (odds?.split ?? []).filter((copy) => copy.group === id);
-  const supplies = copies.flatMap((copy) => copy.supply ?? []);
+  const supplies = copies.map((copy) => copy.supply);
   const cell = (key, label, after = "") => {
     const [to, full] = [[...path, key], `${label} of ${name}`];
     return h("td", h("div.row", isCurve(to) ? curveButton(to, full, path) : number(to, full), h("small", after)));
@@ -188,7 +192,9 @@ function rows(mission, id, odds) {
         h("small", { title: notes }, drawn, drawn.length > 0 && notes && " · ", notes),
       ),
       cell("count", "Copies"),
-      cell(key, key === "share" ? "Share" : "Budget", key === "share" ? "share" : "supply"),
+      copies.some((copy) => copy.drawn) && stored([...path, "share"]) === 1
+        ? h("td", { title: NO_SHARE }, h("small", "of what it draws"))
+        : cell(key, key === "share" ? "Share" : "Budget", key === "share" ? "share" : "supply"),
       cell("chance_pct", "Chance"),
       h("td.figure", supplies.length ? range([Math.min(...supplies), Math.max(...supplies)]) : "–"),
       h("td.figure", odds?.battle && meanText(dig(odds.battle.groups, [id]) ?? 0)),

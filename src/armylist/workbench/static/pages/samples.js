@@ -1,6 +1,6 @@
 // The side panel: sample forces, and why a unit is missing from them.
 import { battleOf, copyName } from "../core/battles.js";
-import { choicesOf, sourceOf, stored } from "../core/campaign.js";
+import { choicesOf, nameOf, sourceOf, stored } from "../core/campaign.js";
 import { h, remember } from "../core/dom.js";
 import { whole } from "../core/format.js";
 import { live } from "../core/live.js";
@@ -14,6 +14,12 @@ import { supplyBar, unitCounts } from "../widgets/units.js";
 const COPIES_SHOWN = 8;
 const MISSING = "Why is a unit missing?";
 
+/** A copy's group and its innermost mission. @param {string | null} mission @param {Force} force */
+function shortName(mission, force) {
+  const [copy, inner] = copyName(mission, force).split(" › ");
+  return inner ? `${copy} › ${nameOf("missions", force.mission ?? "")}` : copy;
+}
+
 /** @param {Force} battle */
 function copies({ mission, groups = [], skipped = [] }) {
   const rest = groups.length - COPIES_SHOWN;
@@ -21,7 +27,7 @@ function copies({ mission, groups = [], skipped = [] }) {
     "span.copies",
     groups
       .slice(0, COPIES_SHOWN)
-      .map((force) => [h("span", { title: copyName(mission, force) }, copyName(mission, force)), supplyBar(force)]),
+      .map((force) => [h("span", { title: copyName(mission, force) }, shortName(mission, force)), supplyBar(force)]),
     rest > 0 && [h("span", `and ${whole(rest)} more`), h("span")],
     skipped.length > 0 && h("span.warn", `${whole(skipped.length)} skipped`),
   );
