@@ -287,6 +287,17 @@ def test_a_refusal_names_the_other_army_of_the_battle_that_brings_the_unit(cli, 
 
 
 @pytest.mark.slow
+def test_a_higher_aim_is_not_advised_where_it_would_raise_the_other_army_too(cli, path):
+    crowd = "missions.m.groups.b.count = 6\nmissions.alone = { budget = 100, armies.right = 1 }\n"
+    path.write_text(BATTLE)
+    (mod := path.with_name("mod.toml")).write_text(crowd)
+    line = ("add", path, "--mod", mod, "dog", "--cost", 50, "--to")
+    code, _, err = cli(*line, "left", "right", "--chance", 50)
+    assert (code, "Leave left out" in err, "Ask for more" in err) == (1, True, False), err
+    assert cli(*line, "right", "--chance", 50)[0] == 0
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("right", "to"),
     [

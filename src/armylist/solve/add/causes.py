@@ -1,5 +1,6 @@
 """Why no weight gives the aim, and what to change."""
 
+from collections.abc import Collection
 from statistics import fmean
 
 import numpy as np
@@ -18,15 +19,25 @@ ROLLS = 10_000
 
 
 def why_missed(
-    shared: BattleCache, places: list[ArmyUse], unit: str, aim: Aim, reached: float
+    shared: BattleCache,
+    places: list[ArmyUse],
+    unit: str,
+    aim: Aim,
+    reached: float,
+    together: Collection[str],
 ) -> str:
-    """`reached` is the nearest that a weight gives, and `shared` has that weight."""
+    """`reached` is the nearest that a weight gives, and `shared` has that weight.
+
+    `together` are the armies that were solved for this aim.
+    """
     if reached < aim.value:
         return _why_too_few(shared, places, unit, aim)
-    return _from_elsewhere(shared, places, unit, aim) or _why_too_many(places, unit)
+    return _from_elsewhere(shared, places, unit, aim, together) or _why_too_many(places, unit)
 
 
-def _from_elsewhere(shared: BattleCache, places: list[ArmyUse], unit: str, aim: Aim) -> str:
+def _from_elsewhere(
+    shared: BattleCache, places: list[ArmyUse], unit: str, aim: Aim, together: Collection[str]
+) -> str:
     values, names, battles = [], set[str](), set[str]()
     for place, seeds in with_seeds(places, 0, ROLLS):
         counts, budget = place.from_elsewhere(shared, seeds, unit)
@@ -38,9 +49,12 @@ def _from_elsewhere(shared: BattleCache, places: list[ArmyUse], unit: str, aim: 
     if (value := fmean(values, [place.times for place in places])) <= aim.value:
         return ""
     whole = f"The whole battle counts in {some(sorted(battles), LISTED)}. " if battles else ""
+    fix = "Ask for more than that, or make it rarer there."
+    if not names.isdisjoint(together):  # a higher aim would raise their weights too
+        fix = f"Leave {places[0].army.id} out, and add it there afterwards with a higher aim."
     return (
         f"{whole}{unit} also comes from {some(sorted(names), LISTED)}, and that alone gives "
-        f"{aim.show(value)}. Ask for more than that, or make it rarer there."
+        f"{aim.show(value)}. {fix}"
     )
 
 

@@ -160,7 +160,8 @@ def add(
         if weights.meets(army, reached):
             return reached, others, True, ""
         solved_for = overrides or army in armies
-        cause = why_missed(after, found, unit, aim, reached) if solved_for else ""
+        together = weights.own if army in armies else ()
+        cause = why_missed(after, found, unit, aim, reached, together) if solved_for else ""
         return reached, others, False, cause
 
     def heir_of(army: str) -> Heir:
