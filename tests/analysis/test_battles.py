@@ -1,6 +1,7 @@
 """Check, diff, add and tune on battles, each held to plain rolls."""
 
 import json
+import re
 import shlex
 from statistics import fmean
 
@@ -135,3 +136,18 @@ def test_migrate_leaves_the_lists_of_a_battle(cli, write, tmp_path):
     assert (status, "siege keeps its lists" in out + err) == (0, True)
     old, new = (armylist.load(each).roll("siege", seed=1) for each in (path, tmp_path / "new.toml"))
     assert old == new
+
+
+OFTEN_EMPTY = """
+factions.f = {}
+units.foot = { cost = 10 }
+armies.a = { faction = "f", units = { foot = 1 } }
+missions.m.groups.g = { budget = 20, chance_pct = 30, armies = { a = 1 } }
+expect = [{ mission = "m", stat = "units", at_least = 1, chance_pct = [99, 100] }]
+"""
+
+
+def test_a_battle_with_no_copy_there_counts_as_one_with_no_units(cli, tmp_path):
+    (path := tmp_path / "empty.toml").write_text(OFTEN_EMPTY)
+    assert re.search(r"(69|70|71)(\.\d)?% +no units", cli("odds", path, "--mission", "m")[1])
+    assert "count and chance_pct" in cli("check", path)[1]

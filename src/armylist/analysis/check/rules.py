@@ -230,7 +230,7 @@ def judge(
         )
         if status == "broken":
             message = f"{lead} outside {range_text(rule)}: it is {measured}."
-            fix = _fix(rule)
+            fix = _fix(rule, has_groups=bool(groups_of(cache.campaign, mission)))
             example = _example(cache, worst, rule, too_many=value > high)
         else:
             message = f"{lead} too near an end of {range_text(rule)} to decide: it is {measured}."
@@ -239,13 +239,15 @@ def judge(
     return verdict, [found._replace(details=tuple(grid.where_in_full(where)) if where else ())]
 
 
-def _fix(rule: Rule) -> str:
+def _fix(rule: Rule, *, has_groups: bool) -> str:
     if rule.army:
         return "Change the weights by which armies or missions are drawn, or widen the range."
     if rule.stat == "spent_pct":
         return "Change the budget, the caps or the costs, or widen the range."
     budget = "the budget or " if rule.stat else ""
-    return f"Change {budget}the weights, by hand or with the tune command, or widen the range."
+    fix = f"Change {budget}the weights, by hand or with the tune command, or widen the range."
+    counts_copies = has_groups and not rule.group and not rule.share_pct
+    return f"{fix} A group's count and chance_pct move it too." if counts_copies else fix
 
 
 def _example(cache: OddsCache, request: Request, rule: Rule, too_many: bool) -> Example | None:
