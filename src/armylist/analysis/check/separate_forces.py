@@ -41,7 +41,10 @@ class RoughPart(NamedTuple):
 def sound_battles(cache: OddsCache, requests: Sequence[Request]) -> set[Request]:
     """Of one mission's requests, those at which no lint is near its bound."""
     separate = {request: cache.separate(cache.prepared(request)) for request in requests}
-    parts = {request: part and _rough(cache, part) for request, part in separate.items()}
+    unlike = {part.key: part for part in separate.values() if part}
+    # Whole battles are not kept: there are so many that they would push out the parts they share.
+    rough = {key: _made(cache, part) for key, part in unlike.items()}
+    parts = {request: part and rough[part.key] for request, part in separate.items()}
     doubtful = {request for request, part in parts.items() if not (part and part.is_sound)}
     for first, second in pairwise(requests):
         before, after = parts[first], parts[second]
