@@ -54,7 +54,7 @@ def test_the_page_says_what_it_was_made_from_and_names_no_folder_above_it(write,
     assert report.checked.findings
     assert "war/missions.toml, war/units.toml, <b>with edits that were not saved" in page
     assert "Mods<dd>cheap.toml" in page
-    assert "Any night" in page
+    assert "Any value of night" in page
     assert tmp_path.name not in page
     report.origin = make_report(source, missions=["m0"]).origin
     assert "not saved" not in render(report)
