@@ -106,7 +106,7 @@ class ResolvedBattle:
         context = Context(self.index, request)
         mission = self.index.missions[request.mission or ""]
         own = context.budget_of(mission) if request.budget is None else None
-        inner = _with_inputs(request, budget=context.values["budget"])
+        inner = with_inputs(request, budget=context.values["budget"])
         inner = inner._replace(budget=request.budget if own is None else own)
         if "groups" in mission:
             source: OneForce | MissionChoice | Groups = self._groups(mission, context, inner, depth)
@@ -140,7 +140,7 @@ class ResolvedBattle:
             most = request.budget if own is None else own
             if own is None and most and not carry_over:
                 most = min(most, whole(most * share / (sure if chance >= 1 else sure + share)) + 1)
-            inner = _with_inputs(request, number=number, **({} if own is None else {"budget": own}))
+            inner = with_inputs(request, number=number, **({} if own is None else {"budget": own}))
             progress = min(max(request.progress + group["progress_offset"], 0), 100)
             drawn_from = group if has_source(group) else mission
             name = group["id"] if drawn_from is group else ""
@@ -231,5 +231,5 @@ def _value(
     return context.scaled(group, key, value_at(curve, context.progress), most)
 
 
-def _with_inputs(request: Request, **inputs: InputValue) -> Request:
+def with_inputs(request: Request, **inputs: InputValue) -> Request:
     return request._replace(inputs=tuple(sorted({**dict(request.inputs), **inputs}.items())))

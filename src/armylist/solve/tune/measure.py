@@ -30,7 +30,7 @@ from .variables import Variable
 FIRST_SEED = 1 << 31  # far from the seeds on which `check` judges the result
 Batches = list[tuple[Ints, CopyForces]]
 BySetting = Mapping[Setting, Sequence[tuple[int, Variable]]]  # the variables, with their columns
-Columns = Callable[[Mapping[str, int], list[Setting]], Floats]  # under some values of the inputs
+ColumnsOf = Callable[[Mapping[str, int], list[Setting]], Floats]  # under these values of inputs
 
 
 class Estimate(NamedTuple):
@@ -87,18 +87,18 @@ class PointSample:
 
     def slopes(self, rule: Rule, variables: BySetting, width: int) -> Slopes:
         if self._surprises is None:
-            columns = partial(_columns, variables, width)
-            self._surprises = [*self._of_forces(columns), *self._of_missions(columns)]
+            columns_of = partial(_columns, variables, width)
+            self._surprises = [*self._of_forces(columns_of), *self._of_missions(columns_of)]
         scores, total = self.scores(rule), np.zeros((3, width))
         scores = (scores - scores.mean()) / len(scores)
-        for rows, amounts, parts, brings, army in self._surprises:
-            total[0] += scores[rows] @ amounts @ parts
-            total[1] += scores[rows] ** 2 @ amounts**2 @ parts**2
+        for rows, amounts, columns, brings, army in self._surprises:
+            total[0] += scores[rows] @ amounts @ columns
+            total[1] += scores[rows] ** 2 @ amounts**2 @ columns**2
             guesses = np.array([_guess(rule, army, *each) for each in brings])
-            total[2] = np.maximum(total[2], guesses @ parts)
+            total[2] = np.maximum(total[2], guesses @ columns)
         return Slopes(*total)
 
-    def _of_missions(self, columns: Columns) -> Iterator[Surprise]:
+    def _of_missions(self, columns_of: ColumnsOf) -> Iterator[Surprise]:
         found = draws_in(self.campaign, self.battle.layout, self.battle.request)
         draws = {id(draw.choice): draw for draw in found}
         for rows, drawn in self.table.draws:
@@ -107,10 +107,10 @@ class PointSample:
                 weights = np.array([option.weight for option in options])
                 made = np.array([option.layout.mission == drawn.name for option in options])
                 amounts = np.tile(made - weights / weights.sum(), (len(rows), 1))
-                parts = columns(Context(self.campaign, draw.request).values, draw.weights)
-                yield Surprise(rows, amounts, parts, [("army", ())] * len(options), "")
+                columns = columns_of(Context(self.campaign, draw.request).values, draw.weights)
+                yield Surprise(rows, amounts, columns, [("army", ())] * len(options), "")
 
-    def _of_forces(self, columns: Columns) -> Iterator[Surprise]:
+    def _of_forces(self, columns_of: ColumnsOf) -> Iterator[Surprise]:
         by_request: dict[Request, Batches] = defaultdict(list)
         for rows, forces in self.table.forces:
             by_request[forces.request].append((rows, forces))
@@ -123,7 +123,7 @@ class PointSample:
                 setting = army_setting(self.campaign, request, name)
                 drawn = _army_draws(batches, name)
                 yield Surprise(
-                    rows, drawn, columns(values, [setting]), [("army", tuple(own))], name
+                    rows, drawn, columns_of(values, [setting]), [("army", tuple(own))], name
                 )
                 if mine := [each for each in batches if each[1].candidate.id == name]:
                     brings = {e.id: e.brings for _, b in mine for e in _army(b).pool.entries}
@@ -131,7 +131,9 @@ class PointSample:
                     yield Surprise(
                         np.concatenate([rows for rows, _ in mine]),
                         _entry_draws(mine, list(brings)),
-                        columns(values, [entry_setting(name, entry, key) for key, entry in keys]),
+                        columns_of(
+                            values, [entry_setting(name, entry, key) for key, entry in keys]
+                        ),
                         [(key, brings[entry]) for key, entry in keys],
                         name,
                     )

@@ -11,7 +11,7 @@ from ...authoring.load.spans import KeyPath
 from ...runtime.context import Context, Index
 from ...runtime.errors import RequestError, quote, suggest
 from ...runtime.format import has_source
-from ...runtime.layout import Groups, Layout, MissionChoice, OneForce, ResolvedBattle
+from ...runtime.layout import Groups, Layout, MissionChoice, OneForce, ResolvedBattle, with_inputs
 from ...runtime.request import Request
 
 Setting = KeyPath  # of an entry's weight or after_pick, an army's or mission's weight, or a share
@@ -47,12 +47,10 @@ def draws_in(campaign: Index, layout: Layout, request: Request) -> Iterator[Draw
     places = [(at, layout.source, request)]
     groups = {group["id"]: group for group in campaign.missions[layout.mission].get("groups", ())}
     for copy in layout.source.copies if isinstance(layout.source, Groups) else ():
-        group, inputs = groups[copy.group], dict(request.inputs) | {"number": copy.number}
-        progress = offset_progress(group, request.progress)
-        inner = request._replace(progress=progress, inputs=tuple(sorted(inputs.items())))
-        places.append(
-            ((*at, "groups", copy.group) if has_source(group) else at, copy.source, inner)
-        )
+        group = groups[copy.group]
+        path = (*at, "groups", copy.group) if has_source(group) else at
+        moved = request._replace(progress=offset_progress(group, request.progress))
+        places.append((path, copy.source, with_inputs(moved, number=copy.number)))
     for path, source, inner in places:
         if isinstance(source, MissionChoice):
             layouts = [option.layout for option in source.options]

@@ -36,10 +36,11 @@ export const drawersOf = (kind, id) =>
 /** Which of SOURCES a mission or a group sets, if any. @param {Path} path */
 export const sourceKey = (path) => SOURCES.find((key) => Object.keys(stored([...path, key]) ?? {}).length > 0);
 
-/** Such as "Patrol 2", or "Wave 3 › pack/pod/1". @param {string | null} mission @param {Copy} copy */
-export function copyName(mission, { group, number, path = "" }) {
+/** Such as "Patrol 2", or "Wave 3 › pack/pod/1". `short` stands in for the inner path.
+ * @param {string | null} mission @param {Copy} copy @param {string} [short] */
+export function copyName(mission, { group, number, path = "" }, short) {
   if (!group) return path;
   const own = `${group}/${number}`;
   const inner = `/${path}/`.split(`/${own}/`).slice(1).join(`/${own}/`).slice(0, -1);
-  return `${groupName(mission, group)} ${number}${inner && ` › ${inner}`}`;
+  return `${groupName(mission, group)} ${number}${inner && ` › ${short ?? inner}`}`;
 }

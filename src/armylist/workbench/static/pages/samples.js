@@ -15,10 +15,7 @@ const COPIES_SHOWN = 8;
 const MISSING = "Why is a unit missing?";
 
 /** A copy's group and its innermost mission. @param {string | null} mission @param {Force} force */
-function shortName(mission, force) {
-  const [copy, inner] = copyName(mission, force).split(" › ");
-  return inner ? `${copy} › ${nameOf("missions", force.mission ?? "")}` : copy;
-}
+const shortName = (mission, force) => copyName(mission, force, nameOf("missions", force.mission ?? ""));
 
 /** @param {Force} battle */
 function copies({ mission, groups = [], skipped = [] }) {
